@@ -1,0 +1,1 @@
+"""Computation, with no database and no screen."""

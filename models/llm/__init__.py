@@ -1,0 +1,1 @@
+"""Language models: providers, and the methods that use them."""

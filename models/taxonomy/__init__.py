@@ -1,0 +1,1 @@
+"""Concepts, edits, diff and merge."""

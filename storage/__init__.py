@@ -1,0 +1,1 @@
+"""Bytes at rest: the workspace and the file formats."""
