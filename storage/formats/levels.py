@@ -1,0 +1,99 @@
+"""Tables with one column for each level, filled in or left blank under a repeat."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TextIO
+
+from taxotui.models.taxonomy.concept import Concept
+from taxotui.models.taxonomy.fields import LABEL
+from taxotui.models.taxonomy.reimport import Coverage
+from taxotui.models.taxonomy.taxonomy import Taxonomy
+from taxotui.storage.formats import headers
+from taxotui.storage.formats.builder import TOP, Tree, index_keys
+from taxotui.storage.formats.details import Roles, concept_table, detail_columns
+from taxotui.storage.formats.document import Document
+from taxotui.storage.formats.export import DETAILS, Listing
+from taxotui.storage.formats.source import Source
+from taxotui.storage.formats.table import Table, write_table
+
+_NO_ROLE_HERE = ("label", "parents", "related", "deprecated", "replaced_by")
+
+
+def read(source: Source, format: str) -> Document:
+    return from_table(concept_table(source))
+
+
+def from_table(table: Table) -> Document:
+    source = table.source
+    levels = list(map(table.column, source.options.levels)) or headers.level_columns(table.header)
+    if not levels:
+        message = f"no level columns were recognised. Name them with --levels, out of {table.names}."
+        raise source.error(message, table.header_line)
+    tree = Tree()
+    ends = [tree.reach(path) for path in _paths(table, levels)]
+    others = [column for column in range(len(table.header)) if column not in levels]
+    if _lists_texts(table, ends, others):
+        unread = ", ".join(f"“{table.header[column]}”" for column in others)
+        note = f"The rows are not one to a concept, so only the levels were read, and not {unread}."
+        return Document("levels", tree.concepts(), Coverage(), notes=[note])
+    roles = Roles(table, levels, _NO_ROLE_HERE)
+    rows = {end: row for row, end in enumerate(ends) if end != TOP}
+    details: dict[str, dict[int, Any]] = {
+        field: {end: values[row] for end, row in rows.items()} for field, values in roles.details().items()
+    }
+    lines = [table.line(row) for row in rows.values()]
+    index_keys(source, list(details.get("key", {}).values()), lines.__getitem__)
+    return Document("levels", tree.concepts(**details), Coverage(roles.fields() | {LABEL}))
+
+
+def _paths(table: Table, levels: Sequence[int]) -> Iterator[list[str]]:
+    above: list[str] = []
+    for number, row in enumerate(table.rows):
+        path = [row[column] for column in levels]
+        while path and not path[-1]:
+            path.pop()
+        while "" in path:
+            depth = path.index("")
+            if depth >= len(above) or path[:depth] != above[:depth]:
+                message = (
+                    f"“{path[-1]}” has nothing above it in “{table.header[levels[depth]]}”. Fill that in."
+                )
+                raise table.source.error(message, table.line(number))
+            path[depth] = above[depth]
+        above = path or above
+        yield path
+
+
+def _lists_texts(table: Table, ends: Sequence[int], others: Sequence[int]) -> bool:
+    """Whether the other columns describe things filed under the concepts, as in a corpus or a catalogue."""
+    if any(headers.is_about_a_text(table.header[column]) for column in others):
+        return True
+    described = {
+        (end, *(row[column] for column in others)) for end, row in zip(ends, table.rows, strict=True)
+    }
+    return len(described) > len(set(ends))
+
+
+def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) -> list[str]:
+    listing = Listing(taxonomy, language)
+    rows: dict[tuple[str, ...], Concept] = {}
+    for path, concept in listing.with_paths():
+        # In a translation, the untagged columns are that language's, and the others are left out.
+        if listing.language:
+            _, *texts = concept.wording(listing.language)._asdict().items()
+            concept = concept._replace(translations=()).reworded(None, **dict(texts))
+        rows.setdefault(path, concept)
+    columns = detail_columns(list(rows.values()), always=["label"])
+    del columns["label"]
+    if any(concept.key for concept in rows.values()):
+        columns = {"key": lambda concept: concept.key or "", **columns}
+    depth = max(map(len, rows), default=1)
+    write_table(
+        out,
+        [*(f"level {level}" for level in range(1, depth + 1)), *columns],
+        (
+            [*path, *[""] * (depth - len(path)), *(cell(c) for cell in columns.values())]
+            for path, c in rows.items()
+        ),
+    )
+    held = [aspect for aspect in DETAILS if not (listing.language and aspect == "other languages")]
+    return listing.losses(held) + listing.namesakes(listing.living)

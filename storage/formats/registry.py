@@ -1,0 +1,81 @@
+"""The table of formats, and the two functions that reach them all."""
+
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TextIO, cast
+
+from taxotui.models.errors import FileError
+from taxotui.storage.formats.source import ReadOptions, Source
+
+if TYPE_CHECKING:
+    from taxotui.models.taxonomy.taxonomy import Taxonomy
+    from taxotui.storage.formats.document import Document
+
+
+class Codec(Protocol):
+    """What a format's module defines. It is told the format's name, as one module may serve close kin."""
+
+    def read(self, source: Source, format: str) -> "Document": ...
+
+    def write(self, taxonomy: "Taxonomy", format: str, out: TextIO, language: str | None) -> list[str]: ...
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    extension: str
+    """With its dot."""
+    module: str
+    other_extensions: tuple[str, ...] = ()
+
+    def codec(self) -> Codec:
+        return cast(Codec, import_module(f"{__package__}.{self.module}"))
+
+
+# An extension belongs to the first format that lists it.
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("jsonl", "JSON Lines (lossless)", ".jsonl", "jsonl", (".ndjson",)),
+        Format("csv", "CSV with keys and parents", ".csv", "sheet"),
+        Format("tsv", "TSV with keys and parents", ".tsv", "sheet", (".tab",)),
+        Format("levels", "CSV with level columns", ".csv", "levels"),
+        Format("paths", "Path list", ".txt", "paths"),
+        Format("google", "Google's path list", ".txt", "paths"),
+        Format("shopify", "Shopify's path list", ".txt", "paths"),
+        Format("outline", "Indented outline", ".txt", "outline", (".md", ".markdown")),
+    )
+}
+
+
+def format_for(path: Path) -> str | None:
+    """The format that a file name's extension stands for."""
+    suffix = path.suffix.lower()
+    return next((f.name for f in FORMATS.values() if suffix in (f.extension, *f.other_extensions)), None)
+
+
+def read_taxonomy(path: Path, options: ReadOptions = ReadOptions()) -> "Document":  # noqa: B008
+    from taxotui.models.taxonomy.edits.content import check_language
+    from taxotui.storage.formats.detect import detect_format
+
+    language = {"language": check_language(options.language)} if options.language else {}
+    source = Source(path, options)
+    format = _named(options.format or detect_format(source, format_for(path)))
+    document = format.codec().read(source, format.name)
+    if not document.concepts:
+        raise source.error("the file lists no concepts. Check that it is the right file.")
+    return replace(document, attributes={**language, **document.attributes})
+
+
+def write_taxonomy(taxonomy: "Taxonomy", format: str, out: TextIO, language: str | None = None) -> list[str]:
+    """Returns notes on what the format cannot hold. `language` is for the formats that hold only one."""
+    chosen = _named(format)
+    return chosen.codec().write(taxonomy, chosen.name, out, language)
+
+
+def _named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise FileError(f"There is no format “{name}”. Choose one of {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
