@@ -12,8 +12,8 @@ from typing import TextIO
 
 from taxotui.models.errors import FileError
 
-# In order of preference, where several fit equally well.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932"]
+# In order of preference. Other code pages must be named: guessing among them misreads short Western texts.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
@@ -44,8 +44,8 @@ def _decode(data: bytes) -> str | None:
 
     # With no threshold, text is never turned down for looking odd, so valid UTF-8 is always a candidate.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    ranked = sorted(matches, key=lambda m: (m.encoding != "utf_8", m.chaos, _ENCODINGS.index(m.encoding)))
-    return str(ranked[0]) if ranked else None
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    return None if match is None else str(match)
 
 
 @contextmanager

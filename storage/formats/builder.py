@@ -1,11 +1,13 @@
 """Turning what a reader found into sound concepts, with faults placed on their lines."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
 from taxotui.models.taxonomy.concept import Concept, new_ids
 from taxotui.models.taxonomy.integrity import find_cycle, find_fault
+from taxotui.models.taxonomy.lookup import fold
 from taxotui.storage.formats.source import Source
 
 TOP = -1
@@ -68,7 +70,7 @@ class Tree:
 
     def add(self, parent: int, label: str) -> int:
         """A new concept, which takes over the path of any namesake among its siblings."""
-        number = self._latest[parent, label] = len(self.labels)
+        number = self._latest[parent, _spelling(label)] = len(self.labels)
         self.labels.append(label)
         self.parents.append(parent)
         return number
@@ -77,9 +79,17 @@ class Tree:
         """The concept at a path, added along with its ancestors if need be."""
         number = TOP
         for label in path:
-            known = self._latest.get((number, label))
+            known = self._latest.get((number, _spelling(label)))
             number = self.add(number, label) if known is None else known
         return number
+
+    def notes(self) -> list[str]:
+        """On siblings that may be one concept, typed in two ways."""
+        first: dict[tuple[int, str], str] = {}
+        for parent, label in zip(self.parents, self.labels, strict=True):
+            if (twin := first.setdefault((parent, fold(label)), label)) != label:
+                return [f"“{twin}” and “{label}” differ only in case or spacing, but were kept apart."]
+        return []
 
     def concepts(self, **fields: Mapping[int, Any]) -> list[Concept]:
         """`fields` gives other values, by field name and concept number."""
@@ -93,3 +103,8 @@ class Tree:
         columns["parents"] = [() if parent == TOP else (ids[parent],) for parent in self.parents]
         columns["positions"] = zip(map(float, numbers))
         return from_columns(ids, columns)
+
+
+def _spelling(label: str) -> str:
+    """Without the differences that nobody can see: how an accent is encoded, and no-break spaces."""
+    return label if label.isascii() else unicodedata.normalize("NFC", label).replace("\xa0", " ")

@@ -48,7 +48,7 @@ class Roles:
         self.language = self._settle_language(needs_label="label" not in unused)
 
     def _settle_language(self, *, needs_label: bool) -> str | None:
-        """Columns tagged with the main language become plain ones. Without a plain label, the first is main."""
+        """Untags the main language's columns. Without a plain label column, the first tag is main."""
         language = self.table.source.options.language
         tagged = [tag for role, tag in sorted(self.columns, key=self.columns.__getitem__) if role == "label"]
         if needs_label and tagged and None not in tagged and language not in tagged:

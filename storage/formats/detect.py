@@ -5,15 +5,17 @@ from collections import Counter
 
 from taxotui.storage.formats import paths
 from taxotui.storage.formats.headers import is_known
-from taxotui.storage.formats.quoting import BULLET, QUOTED
+from taxotui.storage.formats.outline import split_indent
+from taxotui.storage.formats.quoting import BULLET, DOTTED_NUMBER, QUOTED
 from taxotui.storage.formats.source import Source
 
 _SAMPLE = 100_000
+_TURTLE = r"@prefix\s|@base\s|PREFIX\s+\S*:|<\w+:\S+>\s+<"
 # What is recognised only to be refused, by extension or by how the text starts.
 _UNREAD = (
     ("a spreadsheet workbook", ".xlsx .xlsm .xls .ods .numbers", None),
     ("a binary file", ".parquet .zip .gz .pdf .doc .docx .duckdb .db .sqlite", None),
-    ("RDF (SKOS or OWL)", ".ttl .rdf .owl .nt .n3 .nq .trig .skos .jsonld", r"@prefix\s|@base\s|PREFIX\s+\S*:|<\w+:\S+>\s+<"),
+    ("RDF (SKOS or OWL)", ".ttl .rdf .owl .nt .n3 .nq .trig .skos .jsonld", _TURTLE),
     ("XML or HTML", ".xml .html .htm .opml .mm", r"<[?!]|<[\w:]+(\s+[\w:]+=|>\s*<)"),
     ("an OBO ontology", ".obo", r"format-version:|\[Term\]"),
     ("YAML or TOML", ".yaml .yml .toml", None),
@@ -41,29 +43,43 @@ def detect_format(source: Source, by_extension: str | None) -> str:
         )
     if options.separator and not options.columns:
         return paths.dialect_of(sample)
-    if by_extension in ("csv", "tsv", "outline"):
+    if by_extension in ("csv", "tsv"):
         return by_extension
     if options.columns or _is_table(lines):
         return "tsv" if any("\t" in line for line in lines[:20]) else "csv"
-    dialect = paths.dialect_of(sample)
-    return "outline" if dialect == "paths" and _is_outline(lines) else dialect
+    if _is_numbered(lines):
+        raise source.error(
+            "the hierarchy seems to lie in numbers such as 1.2, which taxotui does not read. "
+            "Indent the lines, or give --format paths for a flat list."
+        )
+    return "outline" if _is_outline(lines, by_extension == "outline") else paths.dialect_of(sample)
 
 
 def _is_table(lines: list[str]) -> bool:
     if any(sum(map(is_known, re.split(r"[,;\t|]", line))) > 1 for line in lines[:10]):
         return True
-    cut_up = sum(bool(re.search(r"\S(\t|[,;]\S)", line.strip())) and ">" not in line for line in lines)
+    bare = [
+        line.strip() for line in lines if ">" not in line and not (line[0].isspace() or BULLET.match(line))
+    ]
+    cut_up = sum(bool(re.search(r"\S(\t|[,;]\S)", line)) for line in bare)
     return len(lines) > 1 and cut_up > 0.8 * len(lines)
 
 
-def _is_outline(lines: list[str]) -> bool:
-    """Whether more lines are nested by indentation than by starting with another line's first label."""
-    indents = [len(line) - len(line.lstrip()) for line in lines]
-    margin = min(indents, default=0)
-    nested = sum(
-        indent > margin or bool(BULLET.match(line.lstrip()))
-        for indent, line in zip(indents, lines, strict=True)
+def _is_numbered(lines: list[str]) -> bool:
+    flush = not any(split_indent(line)[0] for line in lines)
+    return (
+        flush
+        and 2 * sum(bool(DOTTED_NUMBER.match(line)) and ">" not in line for line in lines) >= len(lines) > 1
     )
-    heads = [QUOTED.sub("", line).partition(">") for line in lines]
+
+
+def _is_outline(lines: list[str], is_markdown: bool) -> bool:
+    """Weighs indentation against paths, since labels may hold a “>” and path lists have stray spaces."""
+    parts = [split_indent(line) for line in lines]
+    margin = min((indent for indent, _ in parts), default=0)
+    nested = sum(indent > margin or bool(BULLET.match(text)) for indent, text in parts)
+    heads = [QUOTED.sub("", text).partition(">") for _, text in parts if not text.startswith("{")]
     uses = Counter(head.strip() for head, _, _ in heads)
-    return nested > sum(bool(separator) and uses[head.strip()] > 1 for head, separator, _ in heads)
+    continuing = sum(bool(separator) and uses[head.strip()] > 1 for head, separator, _ in heads)
+    mostly_paths = 2 * sum(bool(separator) for _, separator, _ in heads) > len(lines)
+    return not mostly_paths and (is_markdown or nested > continuing)

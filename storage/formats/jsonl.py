@@ -53,6 +53,10 @@ def read(source: Source, format: str) -> Document:
                 unplaced.append(len(concepts))
             if row.stamp:
                 checksums[row.id] = row.stamp
+            else:
+                row.label = row.label.strip()
+            if not (row.label or row.stamp or row.translations):
+                raise source.error("the label is blank. Fill it in.", number)
             lines.append(number)
             concepts.append(_concept(row))
             given |= row.model_fields_set
@@ -95,7 +99,7 @@ def _concept(row: _Row) -> Concept:
 
 
 def _place_in_row_order(concepts: list[Concept], unplaced: Sequence[int]) -> None:
-    """After any rows that have positions. A deprecated row with no parent and no child is a retired concept."""
+    """After any rows that have positions. A deprecated row without parent or child is retired."""
     if not unplaced:
         return
     start = max((position for c in concepts for position in c.positions or ()), default=-1.0) + 1

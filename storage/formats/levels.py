@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, TextIO
 
-from taxotui.models.taxonomy.concept import Concept
+from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept
 from taxotui.models.taxonomy.fields import LABEL
 from taxotui.models.taxonomy.reimport import Coverage
 from taxotui.models.taxonomy.taxonomy import Taxonomy
@@ -34,7 +34,7 @@ def from_table(table: Table) -> Document:
     if _lists_texts(table, ends, others):
         unread = ", ".join(f"“{table.header[column]}”" for column in others)
         note = f"The rows are not one to a concept, so only the levels were read, and not {unread}."
-        return Document("levels", tree.concepts(), Coverage(), notes=[note])
+        return Document("levels", tree.concepts(), Coverage(), notes=[note, *tree.notes()])
     roles = Roles(table, levels, _NO_ROLE_HERE)
     rows = {end: row for row, end in enumerate(ends) if end != TOP}
     details: dict[str, dict[int, Any]] = {
@@ -42,7 +42,8 @@ def from_table(table: Table) -> Document:
     }
     lines = [table.line(row) for row in rows.values()]
     index_keys(source, list(details.get("key", {}).values()), lines.__getitem__)
-    return Document("levels", tree.concepts(**details), Coverage(roles.fields() | {LABEL}))
+    coverage = Coverage(roles.fields() | {LABEL})
+    return Document("levels", tree.concepts(**details), coverage, notes=tree.notes())
 
 
 def _paths(table: Table, levels: Sequence[int]) -> Iterator[list[str]]:
@@ -79,7 +80,7 @@ def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) ->
     for path, concept in listing.with_paths():
         # In a translation, the untagged columns are that language's, and the others are left out.
         if listing.language:
-            _, *texts = concept.wording(listing.language)._asdict().items()
+            texts = zip(TEXT_FIELDS, concept.wording(listing.language)[1:], strict=True)
             concept = concept._replace(translations=()).reworded(None, **dict(texts))
         rows.setdefault(path, concept)
     columns = detail_columns(list(rows.values()), always=["label"])

@@ -14,6 +14,7 @@ from taxotui.storage.formats.quoting import AT_LINE_START, BULLET, IN_LIST
 from taxotui.storage.formats.source import Source
 
 _HEADING = re.compile(r"(#{1,6})\s+(.+)")
+_INDENT = re.compile(r"[\s│├└─]+")
 _DECORATION = re.compile(r"[-*_=]{3,}$|[-*+]$|```")
 
 
@@ -29,22 +30,28 @@ def parse_outline(text: str) -> list[tuple[int, str]]:
     return [(item.depth, item.text) for item in _items(text) if not item.is_synonym]
 
 
+def split_indent(line: str) -> tuple[int, str]:
+    """The width of the indentation, which may be drawn as the branches of a tree, and the text after it."""
+    indent = _INDENT.match(line)
+    end = indent.end() if indent else 0
+    return len(line[:end].expandtabs(4)), line[end:].rstrip()
+
+
 def _items(text: str) -> Iterator[_Item]:
     lines = re.split(r"\r\n?|\n", text)
     headings = _headings(lines)
-    # The nesting of each open ancestor. A heading outranks any indentation, and a plain line the list below it.
+    # Of each open ancestor. A heading outranks any indentation, and a plain line the list below it.
     open_ranks: list[tuple[int, bool]] = []
     for number, line in enumerate(lines, 1):
-        content = line.strip()
+        indent, content = split_indent(line)
         if number in headings:
             rank, content = (len(headings[number][1]) - 7, False), headings[number][2]
         elif not content or content.startswith("#") or _DECORATION.match(content):
             continue
         else:
             bullet = BULLET.match(content)
-            indent = line[: len(line) - len(line.lstrip())]
             rank, content = (
-                (len(indent.expandtabs(4)), bool(bullet)),
+                (indent, bool(bullet)),
                 content[bullet.end() if bullet else 0 :],
             )
         if content[0] == "{" and content[-1] == "}":
@@ -58,7 +65,7 @@ def _items(text: str) -> Iterator[_Item]:
 
 
 def _headings(lines: list[str]) -> dict[int, re.Match[str]]:
-    """By line number, the Markdown headings that are concepts. In plain indented text, `#` starts a comment."""
+    """By line number, the Markdown headings that are concepts. In plain text, `#` starts a comment."""
     body = [line for line in map(str.strip, lines) if line and not line.startswith("#")]
     if body and not any(map(BULLET.match, body)):
         return {}
@@ -86,9 +93,12 @@ def read(source: Source, format: str) -> Document:
 
 def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) -> list[str]:
     listing = Listing(taxonomy, language)
+    # Without any nesting the file would pass for a path list, in which a repeated line is one concept.
+    flat = not any(concept.parents for concept in listing.living)
+    bullet = "- " if flat and listing.namesakes(listing.living) else ""
     for depth, concept in listing.with_depths():
         indent = "\t" * depth
-        out.write(f"{indent}{AT_LINE_START.quote(listing.label(concept))}\n")
+        out.write(f"{indent}{bullet}{AT_LINE_START.quote(listing.label(concept))}\n")
         for synonym in concept.wording(listing.language).synonyms:
             out.write(f"{indent}\t{{{IN_LIST.quote(synonym)}}}\n")
     return listing.losses(["synonyms"])

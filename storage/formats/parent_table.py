@@ -22,7 +22,7 @@ from taxotui.storage.formats.quoting import split_list
 
 RETIRED = "retired"
 """In the `deprecated` column, it marks a concept that is outside the hierarchy."""
-_NOTHING = {"0", "-1", "-", "–", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "root"}
+_NOTHING = {"0", "0.0", "-1", "-", "–", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "root"}
 _YES = {"yes", "y", "true", "t", "1", "x", "deprecated", "obsolete", RETIRED}
 _NO = {"", "no", "n", "false", "f", *_NOTHING}
 _COPIED_ROW = f"If this row is a new concept, clear its {OWN_ID} and {STAMP} cells; otherwise delete it."
@@ -62,8 +62,9 @@ class _Names:
         return tuple(dict.fromkeys(id for name in names if (id := self._one(name, row, what))))
 
     def _one(self, name: str, row: int, what: str) -> str | None:
-        if name in self.rows:
-            return self.ids[self.rows[name]]
+        for key in (name, name.removesuffix(".0")):  # Data frames turn whole numbers beside blanks into 1.0.
+            if key in self.rows:
+                return self.ids[self.rows[key]]
         # A number is surely meant as a key, even if it happens to be some concept's label.
         labelled = (
             [] if name.isdecimal() and self.rows and not self.own else self.by_label.get(fold(name), [])

@@ -7,6 +7,7 @@ from typing import NamedTuple, TextIO
 from taxotui.models.taxonomy.fields import LABEL, Field
 from taxotui.models.taxonomy.reimport import Coverage
 from taxotui.models.taxonomy.taxonomy import PATH_SEPARATOR, Taxonomy
+from taxotui.storage.formats.arrangement import Arrangement
 from taxotui.storage.formats.builder import Tree, index_keys
 from taxotui.storage.formats.document import Document
 from taxotui.storage.formats.export import Listing
@@ -52,7 +53,7 @@ def dialect_of(text: str) -> str:
 
 
 def read(source: Source, format: str) -> Document:
-    entries, comments = _entries(source, _KEYED.get(format))
+    entries, arrangement = _entries(source, _KEYED.get(format))
     index_keys(source, [entry.key for entry in entries], lambda row: entries[row].line)
     # A file that puts spaces around its separator may have labels such as “>50 kg”.
     spaced = any(PATH_SEPARATOR in entry.path for entry in entries)
@@ -69,40 +70,34 @@ def read(source: Source, format: str) -> Document:
         number = tree.reach(labels)
         if key:
             keys[tree.add(tree.parents[number], labels[-1]) if number in keys else number] = key
-    return Document(
-        format,
-        tree.concepts(key=keys),
-        Coverage(frozenset({LABEL, Field("key")} if format in _KEYED else {LABEL})),
-        {_comments_name(format): comments} if comments else {},
-        notes=[] if given else list(_separator_doubts(entries, separator)),
-    )
+    if keys:
+        arrangement.note_delays(tree, keys)
+        arrangement.ends_in_newline = source.text.endswith("\n")
+    coverage = Coverage(frozenset({LABEL, Field("key")} if keys else {LABEL}))
+    notes = [*tree.notes(), *(() if given else _separator_doubts(entries, separator))]
+    return Document(format, tree.concepts(key=keys), coverage, arrangement.attributes(format), notes=notes)
 
 
-def _comments_name(format: str) -> str:
-    return f"file.{format}.comments"
-
-
-def _entries(source: Source, keyed: _Keyed | None) -> tuple[list[_Entry], dict[str, list[str]]]:
-    """The lines with paths, and the other lines by how many paths stand above them."""
+def _entries(source: Source, keyed: _Keyed | None) -> tuple[list[_Entry], Arrangement]:
     entries: list[_Entry] = []
-    comments: dict[str, list[str]] = {}
+    arrangement = Arrangement()
     marks = keyed.mark.replace("-", "-–") if keyed else "-"
     split_key = re.compile(rf'({QUOTED.pattern}|[^"\s]\S*)\s+[{marks}](?:\s+|$)(.*)').match
     declared = False
     for number, line in enumerate(map(str.strip, source.text.rstrip().split("\n")), 1):
         if keyed and line == keyed.declaration:
             declared = True
-        elif line.startswith("#") or (not line and str(len(entries)) in comments):
-            comments.setdefault(str(len(entries)), []).append(line)
+        elif not line or line.startswith("#"):
+            arrangement.add_comment(len(entries), line)
         elif keyed and (match := split_key(line)):
             entries.append(_Entry(number, _IN_KEY.unquote(match[1]), match[2]))
-        elif line and (declared or not keyed):
+        elif declared or not keyed:
             entries.append(_Entry(number, None, line))
-        elif line and keyed and (entries or ">" in line):
+        elif entries or ">" in line:
             raise source.error(f"this line has no key. Write it as “key {keyed.mark} path”.", number)
-        elif line:
-            comments.setdefault("0", []).append(f"# {line}")  # A title.
-    return entries, comments
+        else:
+            arrangement.add_comment(0, f"# {line}")  # A title.
+    return entries, arrangement
 
 
 def _separator_doubts(entries: list[_Entry], separator: re.Pattern[str]) -> Iterator[str]:
@@ -133,13 +128,12 @@ def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) ->
         out.write(keyed.declaration + "\n")
     if keyed and keyless:
         notes.append(f"Concepts without a key, such as “{keyless[0].name}”, are written as bare paths.")
-    comments = dict(taxonomy.attributes.get(_comments_name(format), {}))
-    for above, (labels, concept) in enumerate(listing.with_paths(IN_PATH.quote)):
-        out.writelines(f"{comment}\n" for comment in comments.pop(str(above), ()))
+    lines = {}
+    for labels, concept in listing.with_paths(IN_PATH.quote):
         if keyed and concept.id in keys:
             start = f"{keys[concept.id]:{width}} {keyed.mark} {labels[0]}"
         else:
             start = AT_LINE_START.quote(IN_PATH.unquote(labels[0]))
-        out.write(PATH_SEPARATOR.join((start, *labels[1:])) + "\n")
-    out.writelines(f"{comment}\n" for above in sorted(comments, key=int) for comment in comments[above])
+        lines[concept.id] = PATH_SEPARATOR.join((start, *labels[1:]))
+    Arrangement.of(taxonomy, format).write(taxonomy, lines, out)
     return notes

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 QUOTED = re.compile(r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4})*+"')
 BULLET = re.compile(r"(?:[-*+•◦▪]|\d{1,3}[.)])\s+")
+DOTTED_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?\s")
 
 
 class Quoting:
@@ -41,7 +42,8 @@ class Quoting:
 IN_PATH = Quoting(">")
 # Shared by path lists and outlines, since a file without any nesting could be either.
 AT_LINE_START = Quoting(
-    rf"""[>]|^[#{{<@\ufeff]|^\[\s*[{{"]|^{BULLET.pattern}|^\S+\s+[-:](\s|\Z)|^[-*+_=]+\Z"""
+    rf""">|^(?:[#{{<@`│├└─\ufeff]|\[\s*[{{"]|{BULLET.pattern}|{DOTTED_NUMBER.pattern}"""
+    r"""|\S+\s+[-–:](?:\s|\Z)|[-*+_=]+\Z|[^,;]*[,;](?!\s))"""
 )
 IN_LIST = Quoting(r"\|")
 _BAR = re.compile(r"\|")

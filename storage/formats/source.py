@@ -39,7 +39,7 @@ class Source:
     def text(self) -> str:
         """Read once, since the file may be a pipe, and only if asked for, since it may not be text."""
         text = read_text(self.path, self.options.encoding)
-        if not text or text.isspace():
+        if not text.strip(" \t\n,;"):  # A spreadsheet saves its blank cells too.
             raise self.error("the file is empty. Check that it was saved.")
         return text
 
