@@ -1,0 +1,1 @@
+"""Turns a map of old paths to new ones into edits that keep each concept's identity."""
