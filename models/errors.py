@@ -10,7 +10,11 @@ class EditError(TaxotuiError):
 
 
 class NotFoundError(TaxotuiError):
-    """A name matches nothing, or more than one thing."""
+    """A name matches nothing."""
+
+
+class AmbiguousError(TaxotuiError):
+    """A name matches more than one thing."""
 
 
 class FileError(TaxotuiError):

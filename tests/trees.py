@@ -14,7 +14,8 @@ from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 AWKWARD = [
     'Hose 3/4"', "Age > 12", "A/B", "Pots, pans and lids", "[red] wine", "Cables [/", "x [/b]", "C++", "C#",
-    "007", "NA", "=1+1", "茶", "Crème", "back\\slash", "a|b", "# one", "it's", "two\nlines", "12 - 14", "a : b",
+    "007", "NA", "=1+1", "茶", "Crème", "back\\slash", "a|b", "# one", "it's",
+    "two\nlines", "12 - 14", "a : b",
 ]  # fmt: skip
 
 seeds = st.integers(0, 2**32).map(random.Random)

@@ -105,6 +105,9 @@ class Columns:
     def children(self, parent: str) -> list[str]:
         return self.edges.children[self._span(parent)]
 
+    def child_at(self, parent: str, index: int) -> str:
+        return str(self.edges.children[self._span(parent).start + index])
+
     def siblings(self, parent: str) -> list[tuple[float, str]]:
         span = self._span(parent)
         return list(zip(self.edges.positions[span].tolist(), self.edges.children[span], strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from rapidfuzz import fuzz, process, utils
 
-from taxotui.models.errors import NotFoundError
+from taxotui.models.errors import AmbiguousError, NotFoundError
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 
@@ -72,6 +72,6 @@ def _only(taxonomy: Taxonomy, text: str, ids: set[str]) -> str:
         return next(iter(ids))
     matches = sorted(f"{taxonomy.path(id)} ({id})" for id in ids)
     more = f"; and {len(matches) - _LISTED:,} more" if len(matches) > _LISTED else ""
-    raise NotFoundError(
+    raise AmbiguousError(
         f"“{text}” matches {len(ids):,} concepts: {'; '.join(matches[:_LISTED])}{more}. Give a path or an id."
     )

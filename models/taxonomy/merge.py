@@ -13,6 +13,10 @@ Side = Literal["ours", "theirs"]
 _SETS = ("synonyms", "related")
 
 
+def as_side(text: str | None) -> Side | None:
+    return "ours" if text == "ours" else "theirs" if text == "theirs" else None
+
+
 class Conflict(NamedTuple):
     id: str
     """Stable, so that a choice can be stored and given to a later `merge`."""
@@ -43,7 +47,7 @@ def merge(
     choices: Mapping[str, Side] | None = None,
     prefer: Side | None = None,
 ) -> MergeResult:
-    """`choices` settles conflicts by id, and `prefer` all the others. One choice may reveal more conflicts."""
+    """`choices` settles conflicts by id, and `prefer` the others. A choice may reveal more conflicts."""
     return _Merger(base, ours, theirs, choices or {}, prefer).run()
 
 

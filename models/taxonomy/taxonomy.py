@@ -134,6 +134,17 @@ class Taxonomy:
             return self[id].name
         return self.base.labels[self.base.rows[id]] or self[id].name
 
+    def has_label(self, id: str, language: str | None = None) -> bool:
+        """Whether `label` is in this language, not a stand-in."""
+        if self.translation(language) or id in self.overlay:
+            return bool(self[id].wording(self.translation(language)).label)
+        return bool(self.base.labels[self.base.rows[id]])
+
+    def languages(self) -> list[str]:
+        """Those that something is translated into."""
+        wordings = pc.list_flatten(self.table()["translations"])
+        return sorted(pc.unique(pc.struct_field(wordings, "language")).to_pylist())
+
     def with_key(self, key: str) -> str | None:
         id = self.base.id_by_key.get(key)
         if id is not None and id not in self.overlay:
@@ -158,6 +169,13 @@ class Taxonomy:
             self._children[parent] = [id for _, id in self._siblings[parent]]
         return self._children[parent]
 
+    def child_at(self, parent: str, index: int) -> str:
+        return (
+            self._siblings[parent][index][1]
+            if parent in self._siblings
+            else self.base.child_at(parent, index)
+        )
+
     def siblings(self, parent: str) -> Sequence[tuple[float, str]]:
         """The children in order, with their positions."""
         return self._siblings[parent] if parent in self._siblings else self.base.siblings(parent)
@@ -173,14 +191,17 @@ class Taxonomy:
     def path(self, id: str, language: str | None = None, separator: str = PATH_SEPARATOR) -> str:
         return separator.join(self.label(step, language) for step in self.lineage(id))
 
-    def walk(self, top: str = ROOT, *, repeat: bool = False) -> Iterator[tuple[int, str]]:
+    def walk(
+        self, top: str = ROOT, *, repeat: bool = False, levels: int | None = None
+    ) -> Iterator[tuple[int, str]]:
         """(depth, id) below `top`, depth first from 0: along primary parents, or all if `repeat`."""
         stack = [(0, top, id) for id in reversed(self.children(top))]
         while stack:
             depth, parent, id = stack.pop()
             if repeat or self.parent(id) == parent:
                 yield depth, id
-                stack.extend([(depth + 1, id, child) for child in reversed(self.children(id))])
+                if depth + 1 != levels:
+                    stack.extend([(depth + 1, id, child) for child in reversed(self.children(id))])
 
     def descendants(self, *ids: str) -> set[str]:
         return _reach(ids, self.children)

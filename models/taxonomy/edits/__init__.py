@@ -22,6 +22,7 @@ from taxotui.models.taxonomy.edits.placement import (
     SortChildren,
     Split,
 )
+from taxotui.models.taxonomy.edits.restoration import Restore
 from taxotui.models.taxonomy.edits.retirement import Deprecate, Merge, Reinstate, Remove
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Remove",
     "Rename",
     "Reorder",
+    "Restore",
     "SetDefinition",
     "SetKey",
     "SetLanguage",

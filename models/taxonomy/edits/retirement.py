@@ -46,7 +46,7 @@ class Remove(Edit):
             children = _hand_over_children(scratch, concept, list(concept.places))
             _retire(scratch, {concept.id: concept})
             return f"Remove “{concept.name}”, keeping {count(children, 'child', 'children')}"
-        gone = self.subtree(scratch)
+        gone = self.subtree(scratch, concept.id)
         survivors = {child for id in gone for child in scratch.children(id)} - gone
         for child in scratch.many(survivors).values():
             scratch.put(child.placed({p: at for p, at in child.places.items() if p not in gone}))
@@ -54,9 +54,10 @@ class Remove(Edit):
         below = f" and {count(len(gone) - 1, 'concept')} under it" if len(gone) > 1 else ""
         return f"Remove “{concept.name}”{below}"
 
-    def subtree(self, taxonomy: Taxonomy) -> set[str]:
-        """The concept, and the descendants that have no other parent to stay under."""
-        gone, stack = {self.concept}, [self.concept]
+    @staticmethod
+    def subtree(taxonomy: Taxonomy, *ids: str) -> set[str]:
+        """The concepts, and the descendants that have no other parent to stay under."""
+        gone, stack = set(ids), list(ids)
         while stack:
             for child in taxonomy.children(stack.pop()):
                 if child not in gone and gone.issuperset(taxonomy.parents(child)):

@@ -1,0 +1,185 @@
+"""The DuckDB file. It is open, and so locked, only for the length of one transaction."""
+
+import os
+import re
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import metadata, resources
+from pathlib import Path
+
+import duckdb
+from sqlalchemy import URL, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session
+
+from taxotui.models.errors import BusyError, WorkspaceError
+from taxotui.storage.rows import FormatRow
+from taxotui.storage.transaction import Transaction
+
+FORMAT = 1
+
+SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "storage_compatibility_version": "v1.3.0",
+}
+# Within a process DuckDB shares one instance of a file, and closing any other handle on it drops its lock.
+FILE_ACCESS = threading.RLock()
+
+
+class Workspace:
+    def __init__(self, path: Path, patience: float = 10.0) -> None:
+        """`patience` is how many seconds to wait for another program to release the file."""
+        self.path = path.expanduser().resolve()
+        self.log_path = self.path.with_name(self.path.name + ".wal")
+        self.patience = patience
+        self._recognised = False
+        self._engines = {
+            read_only: create_engine(
+                URL.create("duckdb", database=str(self.path)),
+                connect_args={"read_only": read_only, "config": dict(SETTINGS)},
+                poolclass=NullPool,
+            )
+            for read_only in (True, False)
+        }
+
+    @property
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
+    def stamp(self) -> tuple[int, ...]:
+        """Differs once anything has been written. It costs no lock, so it can be polled."""
+        marks: list[int] = []
+        for path in (self.path, self.log_path):
+            with suppress(OSError):
+                status = path.stat()
+                marks += status.st_ino, status.st_mtime_ns, status.st_size
+        return tuple(marks)
+
+    def create(self) -> None:
+        """Makes an empty workspace unless there is a file already. It appears whole or not at all."""
+        if self.exists:
+            return
+        partial = self.path.with_name(f".{self.path.name}.{secrets.token_hex(4)}.new")
+        with FILE_ACCESS, self._explained():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                # Small blocks, as there are many small tables and each save rewrites the last block of some.
+                with duckdb.connect(partial, config={**SETTINGS, "default_block_size": 65536}) as connection:
+                    connection.begin()
+                    connection.execute((resources.files("taxotui") / "schema.sql").read_text("utf-8"))
+                    connection.execute(
+                        f"INSERT INTO _format VALUES ({FORMAT}, '{metadata.version('taxotui')}')"
+                    )
+                    connection.commit()
+                    connection.checkpoint()
+                self._publish(partial)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def _publish(self, partial: Path) -> None:
+        try:
+            # Unlike a rename, a link cannot replace a workspace that another process has just made.
+            self.path.hardlink_to(partial)
+        except OSError:
+            if not self.exists:
+                partial.rename(self.path)
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with self._transaction(read_only=True) as transaction:
+            yield transaction
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        """Everything is on disk when the block ends, or nothing is if it raises."""
+        if not self._recognised:
+            # Merely opening someone else's database for writing can change it.
+            with self.read():
+                pass
+        with self._transaction(read_only=False) as transaction:
+            yield transaction
+
+    @contextmanager
+    def _transaction(self, *, read_only: bool) -> Iterator[Transaction]:
+        with FILE_ACCESS, self._explained(), self._session(read_only) as session:
+            transaction = Transaction(session, session.connection().connection.driver_connection)  # type: ignore[arg-type]
+            self._check_format(transaction)
+            yield transaction
+            if not read_only:
+                session.commit()
+
+    def _session(self, read_only: bool) -> Session:
+        self._check_signature()
+        deadline = time.monotonic() + self.patience
+        while True:
+            session = Session(self._engines[read_only], expire_on_commit=False)
+            try:
+                session.connection()
+            except DBAPIError as error:
+                if not _is_lock_conflict(error) or time.monotonic() >= deadline:
+                    raise
+                time.sleep(0.005 + secrets.randbelow(30) / 1000)
+            else:
+                return session
+
+    def _check_signature(self) -> None:
+        """DuckDB would create a missing file, and read a CSV or SQLite file as a database."""
+        if not self.exists:
+            raise WorkspaceError(
+                f"There is no workspace at {self.path}. "
+                "Start one with `taxotui import FILE`, or try `taxotui demo`."
+            )
+        if not self._recognised:
+            if not self.path.is_file():
+                raise self._foreign()
+            with self.path.open("rb") as file:
+                if file.read(12)[8:] != b"DUCK":
+                    raise self._foreign()
+
+    def _check_format(self, transaction: Transaction) -> None:
+        try:
+            row = transaction.row(FormatRow)
+        except DBAPIError:
+            row = None
+        if row is None:
+            raise self._foreign()
+        if row.version > FORMAT:
+            raise WorkspaceError(
+                f"{self.path} has format {row.version}, from taxotui {row.written_by}; "
+                f"this one reads up to format {FORMAT}. Upgrade taxotui to open it."
+            )
+        self._recognised = True
+
+    def _foreign(self) -> WorkspaceError:
+        return WorkspaceError(
+            f"{self.path} is not a taxotui workspace. Give --db a workspace or a new name; "
+            "to read a taxonomy file, use `taxotui import`."
+        )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, duckdb.Error, OSError) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if _is_lock_conflict(error):
+                holder = re.search(r"held in (?:.*[/\\])?(.+? \(PID \d+\))", str(cause))
+                raise BusyError(
+                    f"{self.path.name} is locked by {holder[1] if holder else 'another program'}. "
+                    "Close that, then try again."
+                ) from error
+            if isinstance(cause, OSError | duckdb.OperationalError | duckdb.FatalException):
+                reason = str(cause).splitlines()[0].removeprefix("IO Error: ")
+                raise WorkspaceError(
+                    f"Cannot use {self.path}: {reason}. "
+                    "Check the disk's free space and the file's permissions."
+                ) from error
+            raise
+
+
+def _is_lock_conflict(error: BaseException) -> bool:
+    return any(words in str(error) for words in ("Could not set lock", "used by another process"))

@@ -1,0 +1,3 @@
+from taxotui.cli import main
+
+main()

@@ -1,0 +1,154 @@
+"""Commands that read and write files: import, export, examples."""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from taxotui.cli.base import FILE, Context, cli, command, group, note
+from taxotui.cli.changes import change_lines
+from taxotui.models.words import count
+
+PREFER = click.option(
+    "--prefer",
+    type=click.Choice(["ours", "theirs"]),
+    help="Settle every conflict for one side, without review.",
+)
+
+
+def _names(text: str | None) -> tuple[str, ...]:
+    return tuple(name.strip() for name in (text or "").split(",") if name.strip())
+
+
+@command(cli, "import", language="The language that the file is written in.")
+@click.argument("file", type=FILE)
+@click.option(
+    "--name", help="The taxonomy to make, or to make the next version of.  [default: the file's name]"
+)
+@click.option("-m", "--message", help="The version's message.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@PREFER
+@click.option("--format", "format_name", metavar="F", help="As for export.  [default: recognised]")
+@click.option("--encoding", help="Such as cp1252.  [default: recognised]")
+@click.option("--separator", help="What stands between the levels of a path.")
+@click.option("--key", metavar="COL", help="A table's column of keys.")
+@click.option("--parent", metavar="COL", help="A table's column of parents.")
+@click.option("--label", metavar="COL", help="A table's column of labels.")
+@click.option("--levels", metavar="COL,COL…", help="A table's level columns, from the top down.")
+def import_(
+    context: Context, file: Path, name: str | None, message: str | None, dry_run: bool, prefer: str | None,
+    format_name: str | None, encoding: str | None, separator: str | None,
+    key: str | None, parent: str | None, label: str | None, levels: str | None,
+) -> None:  # fmt: skip
+    """Make a taxonomy from a file, or its next version.
+
+    Under an existing name the file is merged with your own changes, which it never undoes.
+    """
+    from taxotui.models.taxonomy.change import summarise
+    from taxotui.models.taxonomy.diff import tally
+    from taxotui.models.taxonomy.merge import as_side
+    from taxotui.storage.formats import ReadOptions
+    from taxotui.workflows.importing import import_source, read_source
+
+    options = ReadOptions(
+        format=format_name, language=context.language, encoding=encoding, separator=separator,
+        key_column=key, parent_column=parent, label_column=label, levels=_names(levels),
+    )  # fmt: skip
+    source = read_source(file, options)
+    done = import_source(
+        *(context.workspace, source, name or context.taxonomy, context.config.author),
+        message=message,
+        prefer=as_side(prefer),
+        dry_run=dry_run,
+    )
+    for text in source.document.notes:
+        note(text)
+    if done.conflicts:
+        waiting = "would wait" if dry_run else "left for review, with your side standing meanwhile"
+        note(f"{count(len(done.conflicts), 'conflict')} {waiting}. See `taxotui review list`.")
+    size = f"{count(done.concepts, 'concept')}, {count(done.edges, 'edge')}"
+    detail = size if done.is_new else f"{summarise(tally(done.changes))}; {size}"
+    if not done.changed:
+        lines = [f"{done.name} already has all that {file.name} says; no version was made."]
+    elif dry_run:
+        lines = [*change_lines(done.changes), f"Would import {done.name}: {detail}"]
+    else:
+        lines = [f"Imported {done.name} v{done.version}: {detail}"]
+    record: dict[str, object] = {
+        "taxonomy": done.name,
+        "version": done.version,
+        "concepts": done.concepts,
+        "edges": done.edges,
+    }
+    record |= {"changed": done.changed, "counts": tally(done.changes), "conflicts": len(done.conflicts)}
+    context.report(record, lines)
+
+
+@command(cli, language="The language to write, in a format that holds only one.")
+@click.argument("ref", default="draft")
+@click.option(
+    "--format", "format_name", metavar="F",
+    help="jsonl (lossless), csv, tsv, levels, paths, google, shopify or outline."
+    "  [default: by the file's name]",
+)  # fmt: skip
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="[default: standard output]")
+def export(context: Context, ref: str, format_name: str | None, output: Path | None) -> None:
+    """Write a version, or the draft, to a file."""
+    from taxotui.storage.formats import format_for, write_taxonomy
+    from taxotui.workflows.bulk import collector_paused
+    from taxotui.workflows.exporting import export_taxonomy
+
+    format_name = format_name or (format_for(output) if output else "jsonl" if context.as_json else None)
+    if format_name is None:
+        raise click.UsageError("Name a format with --format.", click.get_current_context())
+    taxonomy = context.project.load(ref)
+    record: dict[str, object] = {"format": format_name, "concepts": taxonomy.size}
+    with collector_paused():
+        if output:
+            notes = export_taxonomy(context.workspace, taxonomy, format_name, output, context.language)
+            context.report(record | {"file": output}, f"Wrote {count(taxonomy.size, 'concept')} to {output}")
+        elif context.as_json:
+            notes = write_taxonomy(taxonomy, format_name, buffer := io.StringIO(), context.language)
+            context.report(record | {"text": buffer.getvalue()}, ())
+        else:
+            notes = write_taxonomy(taxonomy, format_name, sys.stdout, context.language)
+    for text in notes:
+        note(text)
+
+
+examples = group("examples", "Labelled texts.")
+
+
+@command(examples, "import")
+@click.argument("file", type=FILE)
+@click.option("--text", required=True, metavar="COL", help="The column of texts.")
+@click.option(
+    "--labels", required=True, metavar="COL,COL…", help="Level columns, or one of keys, paths or labels."
+)
+@click.option("--split", metavar="COL", help="A column that says train, validation or test.")
+@click.option(
+    "--create", is_flag=True, help="Commit missing concepts, or the whole taxonomy, from the labels."
+)
+@click.option("--name", help="The taxonomy, as -t.")
+def import_examples(
+    context: Context, file: Path, text: str, labels: str, split: str | None, create: bool, name: str | None
+) -> None:
+    """Import labelled texts from a table."""
+    from taxotui.workflows import examples
+
+    done = examples.import_examples(
+        *(context.workspace, file, name or context.taxonomy, context.config.author),
+        text=text,
+        labels=_names(labels),
+        split=split,
+        create=create,
+    )
+    line = f"Added {count(done.examples, 'example')} to {done.taxonomy}"
+    line += f"; {done.already_there:,} were there already" if done.already_there else ""
+    line += (
+        f"; v{done.version} has {count(done.concepts_created, 'new concept')}"
+        if done.concepts_created
+        else ""
+    )
+    context.report(done._asdict(), line)

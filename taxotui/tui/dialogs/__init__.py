@@ -1,0 +1,1 @@
+"""Questions that a command asks. Each is awaited through `app.ask`."""

@@ -1,0 +1,179 @@
+"""The File menu: taxonomies, workspaces, import and export."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+
+from taxotui.models.errors import FileError, TaxotuiError
+from taxotui.models.taxonomy.change import summarise
+from taxotui.models.taxonomy.diff import tally
+from taxotui.models.words import count
+from taxotui.storage.formats import FORMATS, ReadOptions
+from taxotui.storage.workspace import Workspace
+from taxotui.tui.app import Workbench
+from taxotui.tui.changes import change_preview
+from taxotui.tui.desk import PATIENCE
+from taxotui.tui.dialogs.files import PickFile, ask_target
+from taxotui.tui.dialogs.importing import ask_import_name
+from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
+from taxotui.tui.flows.drafting import committed_first
+from taxotui.workflows import demo, history, importing, taxonomies
+from taxotui.workflows.exporting import export_taxonomy
+
+_READING_FLAGS = {
+    "--levels": ("levels", "Level columns, from the top down, with commas between them"),
+    "--parent": ("parent_column", "The column of parents"),
+    "--label": ("label_column", "The column of labels"),
+    "--key": ("key_column", "The column of keys"),
+    "--separator": ("separator", "What stands between the levels of a path"),
+    "--encoding": ("encoding", "The encoding, such as cp1252"),
+    "--format": ("format", f"The format: {', '.join(FORMATS)}"),
+}
+
+
+async def new(app: Workbench) -> None:
+    if name := await app.ask(AskLine("New taxonomy", "What is it called?", verb="create")):
+        workspace = app.desk.workspace
+        await app.desk.save()
+        project = await asyncio.to_thread(taxonomies.create_taxonomy, workspace, name, app.config.author)
+        await app.desk.open(workspace, project)
+
+
+async def import_file(app: Workbench) -> None:
+    desk = app.desk
+    entry = await app.ask(PickFile("Import"))
+    if entry is None or (source := await _read(app, entry.path)) is None:
+        return
+    existing = [
+        listing.name for listing in await asyncio.to_thread(taxonomies.list_taxonomies, desk.workspace)
+    ]
+    if (name := await app.ask(ask_import_name(source, entry.path.stem, existing))) is None:
+        return
+    arguments = (desk.workspace, source, name, app.config.author)
+    if name not in existing:
+        await desk.save()
+        done = await asyncio.to_thread(importing.import_source, *arguments)
+        await desk.open(desk.workspace, done.project)
+        app.announce(f"Imported {name}: {count(done.concepts, 'concept')}.")
+        return
+    if not desk.is_open or name != desk.project.name:
+        await app.open_workspace(desk.workspace, name)
+    if not await committed_first(app, "importing"):
+        return
+    done = await desk.run(lambda _: importing.import_source(*arguments, dry_run=True))
+    if not (done.changed or done.conflicts):
+        app.announce(f"{name} already has all that {entry.name} says.")
+        return
+    about = f"{summarise(tally(done.changes))}. Your own changes stay."
+    about += f" {count(len(done.conflicts), 'conflict')} will wait in Review." if done.conflicts else ""
+    if await app.ask(
+        Confirm(f"Import into {name}?", about, {"enter": "import"}, [change_preview(done.changes)])
+    ):
+        done = await desk.run(lambda _: importing.import_source(*arguments))
+        app.announce(f"Imported {entry.name}: {summarise(tally(done.changes))}.")
+        if done.conflicts:
+            await app.frame.show("review")
+
+
+async def _read(app: Workbench, path: Path) -> importing.Source | None:
+    """Where the command line would need a flag to read the file, asks for its value."""
+    options = ReadOptions()
+    while True:
+        try:
+            app.tell(f"Reading {path.name}…")
+            return await asyncio.to_thread(importing.read_source, path, options)
+        except FileError as error:
+            offers = {
+                flag: f"{flag}  {about}" for flag, (_, about) in _READING_FLAGS.items() if flag in str(error)
+            }
+            if not offers:
+                raise
+            if (flag := await app.ask(Pick.among("How should it be read?", offers, str(error)))) is None:
+                return None
+            field, about = _READING_FLAGS[flag]
+            if (value := await app.ask(AskLine(flag, f"{error}\n\n{about}:"))) is None:
+                return None
+            levels = tuple(filter(None, map(str.strip, value.split(","))))
+            options = replace(options, **{field: levels if field == "levels" else value})  # type: ignore[arg-type]
+        finally:
+            app.tell("")
+
+
+async def export_file(app: Workbench) -> None:
+    project, tab = app.desk.project, app.frame.tree_tab
+    what = f"v{tab.browsing}" if tab.browsing else "the draft" if app.desk.draft.done else project.name
+    name = await app.ask(
+        Pick.among(f"Export {what} as", {f.name: f"{f.name:<8} {f.title}" for f in FORMATS.values()})
+    )
+    if name and (path := await ask_target(app, "Export to", project.name + FORMATS[name].extension)):
+        notes = await asyncio.to_thread(
+            export_taxonomy, project.workspace, tab.taxonomy, name, path, tab.language
+        )
+        app.announce(f"Wrote {count(tab.taxonomy.size, 'concept')} to {path}.")
+        if notes:
+            await app.ask(Confirm(f"Exported to {path.name}", "\n\n".join(notes), {"enter": "OK"}))
+
+
+async def switch(app: Workbench) -> None:
+    workspace = app.desk.workspace
+    current = app.desk.project.name
+    listed = sorted(
+        await asyncio.to_thread(taxonomies.list_taxonomies, workspace), key=lambda t: t.name == current
+    )
+    options = {t.name: f"{t.name}  {count(t.concepts, 'concept')}, v{t.version}" for t in listed}
+    if name := await app.ask(Pick.among("Switch taxonomy", options, f"In {workspace.path}")):
+        await app.open_workspace(workspace, name)
+
+
+async def open_workspace(app: Workbench) -> None:
+    if entry := await app.ask(PickFile("Open a workspace, or name a new one", may_be_new=True)):
+        await app.open_workspace(Workspace(entry.path, PATIENCE))
+
+
+async def recent(app: Workbench) -> None:
+    current = str(app.desk.workspace.path)
+    known = reversed(app.memory.workspaces.items())
+    options = {path: f"{name}  {path}" for path, name in known if path != current and Path(path).exists()}
+    if not options:
+        app.tell("No other workspace has been open yet.")
+    elif path := await app.ask(Pick.among("Recent workspaces", options)):
+        await app.open_workspace(Workspace(Path(path), PATIENCE))
+
+
+async def sample(app: Workbench) -> None:
+    workspace = Workspace(demo.demo_path(), PATIENCE)
+    await app.desk.open(workspace, await asyncio.to_thread(demo.prepare_demo, workspace, app.config.author))
+
+
+async def rename_taxonomy(app: Workbench) -> None:
+    old = app.desk.project.name
+    if (name := await app.ask(AskLine("Rename taxonomy", value=old, verb="rename"))) and name != old:
+        await app.desk.run(lambda project: taxonomies.rename_taxonomy(project, name))
+        app.memory.workspaces[str(app.desk.workspace.path)] = name
+        app.announce(f"Renamed {old} to {name}.")
+
+
+async def delete_taxonomy(app: Workbench) -> None:
+    project, size = app.desk.project, app.desk.draft.taxonomy.size
+    versions = count(len(await app.desk.run(history.log)), "version")
+    about = f"This deletes {count(size, 'concept')} and {versions} for good; it cannot be undone. "
+    typed = await app.ask(
+        AskLine(f"Delete {project.name}?", about + "Type its name to confirm.", verb="delete")
+    )
+    if typed == project.name:
+        await asyncio.to_thread(taxonomies.delete_taxonomy, project)
+        await app.open_workspace(project.workspace)
+        app.announce(f"Deleted {project.name}.")
+    elif typed is not None:
+        app.complain("That is not its name, so nothing was deleted.")
+
+
+async def quit(app: Workbench) -> None:
+    try:
+        await app.desk.save()
+    except TaxotuiError as error:
+        about = f"{count(app.desk.unsaved, 'edit')} could not be saved, and would be lost. {error}"
+        if not await app.ask(Confirm("Quit without saving?", about, {"Q": "quit and lose them"})):
+            return
+    await app.remember()
+    app.exit()
