@@ -50,6 +50,7 @@ _EXPORTS = {
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
+    __all__ = [name for names in _EXPORTS.values() for name in names]
 
     def __getattr__(name: str) -> Any:
         for module, names in _EXPORTS.items():

@@ -59,9 +59,10 @@ class Votes:
                 yield place, shared / (leaves + self._sizes[place] - shared)
 
     def common_ancestor(self, node: Node) -> Node:
+        """The lowest inner one: what was labelled with a parent need not belong to its only leaf."""
         votes = self._votes[node]
         place = self._places[votes[0]]
-        while self._end[place] <= votes[-1]:
+        while self._end[place] <= votes[-1] or not place.children:
             place = place.parent
         return place
 
