@@ -1,0 +1,1 @@
+"""Which of two versions of a taxonomy classifies better."""

@@ -1,0 +1,1 @@
+"""Labels and labelled texts, as the recipes see them."""

@@ -1,0 +1,1 @@
+"""What turns a text's vector and tokens into scores for labels."""

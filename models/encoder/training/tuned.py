@@ -1,0 +1,92 @@
+"""Fine-tunes the encoder from where `quick` ends, and keeps `quick` unless validation prefers the result."""
+
+import math
+import shutil
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from taxotui.models.encoder.arrays import Floats, Ints, softmax, unit
+from taxotui.models.encoder.embedding.encoder import Encoder
+from taxotui.models.encoder.head.choosing import scored
+from taxotui.models.encoder.head.evidence import label_vectors
+from taxotui.models.encoder.head.fitting import Fitting
+from taxotui.models.encoder.head.learners import SHARPNESS, log_prior
+from taxotui.models.encoder.training.descent import Descent
+from taxotui.models.encoder.training.devices import torch_device
+from taxotui.models.encoder.training.job import Job, Outcome
+from taxotui.models.encoder.training.model import Model
+
+_WARM_UP = 0.06
+_LABEL_RATE = 1e-3
+
+
+class Tuning(Descent):
+    def __init__(self, job: Job, base: Encoder, frozen: Fitting) -> None:
+        settings, size = job.settings, len(job.run.dataset.train.texts)
+        super().__init__(job, base, settings.steps or settings.epochs * math.ceil(size / settings.batch_size))
+        self._targets, self._runner_up = frozen.targets[:size], frozen.choices.runner_up
+        vectors = frozen.features.vectors[:size]
+        start = label_vectors(frozen.labels, frozen.wording, vectors, self._targets, job.watch.silent())
+        self._labels = torch.nn.Linear(base.dimension, len(start), bias=False, device=self.device)
+        self._labels.load_state_dict({"weight": torch.from_numpy(start)})
+        self._prior = torch.from_numpy(log_prior(self._targets)).to(self.device)
+        self.network["labels"] = self._labels
+        # Word vectors are half the weights, and few of them meet enough examples to learn from.
+        next(part for part in self.encoder.modules() if isinstance(part, torch.nn.Embedding)).requires_grad_(
+            False
+        )
+        layers = [weights for weights in self.encoder.parameters() if weights.requires_grad]
+        groups: list[dict[str, Any]] = [
+            {"params": layers, "peak": settings.learning_rate},
+            {"params": [self._labels.weight], "peak": _LABEL_RATE},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, fused=True)
+
+    def loss(self, rows: Ints) -> torch.Tensor:
+        with self.autocast():
+            vectors = self.encoder.encode([self.train_tokens[row] for row in rows])
+        logits = SHARPNESS * functional.normalize(vectors) @ self._labels.weight.T + self._prior
+        return functional.cross_entropy(
+            logits, torch.from_numpy(self._targets[rows].toarray()).to(self.device)
+        )
+
+    def update(self) -> None:
+        share = min((self.progress + 1 / self.total_steps) / _WARM_UP, 1) * (1 - self.progress)
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * share
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        super().update()
+
+    def validation_values(self) -> dict[str, float]:
+        """Of the encoder and label vectors alone: lexical evidence joins them at the end."""
+        with self.autocast():
+            vectors = unit(self.encoder.vectors(self.validation_tokens))
+        logits: Floats = SHARPNESS * vectors @ self._labels.weight.detach().cpu().numpy().T
+        run = self.job.run
+        return scored(
+            softmax(logits), self._runner_up, run.labels, run.dataset.validation.concepts
+        ).headline()
+
+
+def train(job: Job, encoder: Encoder) -> Outcome:
+    device = torch_device(job.settings.device)
+    frozen = job.fitting(encoder)
+    tuning = Tuning(job, encoder, frozen)
+    tuning.descend()
+    trained = tuning.export()
+    tuned = job.fitting(trained)
+    before, after = frozen.choices.scores, tuned.choices.scores
+    improved = bool(before and after and after.macro_f1 > before.macro_f1)
+    if not improved:
+        shutil.rmtree(trained.folder)
+    return Outcome(
+        Model(trained if improved else encoder, job.run.labels, (tuned if improved else frozen).head()),
+        "tuned" if improved else "quick",
+        after if improved else before,
+        device.type,
+        tuning.step,
+        tuning.earlier_seconds,
+        before,
+    )

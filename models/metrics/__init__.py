@@ -1,0 +1,1 @@
+"""Figures about taxonomies and classifiers."""
