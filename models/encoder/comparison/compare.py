@@ -10,10 +10,9 @@ from taxotui.models.encoder.comparison.common import CommonLabels
 from taxotui.models.encoder.comparison.judging import Yardstick
 from taxotui.models.encoder.comparison.report import Comparison, LeftOut, Trade, verdict
 from taxotui.models.encoder.comparison.trades import finer_labels, trades
-from taxotui.models.encoder.data.dataset import Dataset, Part, settled
+from taxotui.models.encoder.data.dataset import Dataset, settled
 from taxotui.models.encoder.data.examples import Example, resolve
 from taxotui.models.encoder.data.labels import Labels
-from taxotui.models.encoder.data.splitting import units
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.loading import load_encoder
 from taxotui.models.encoder.errors import ModelError
@@ -70,7 +69,7 @@ def compare(
 
     yardstick = Yardstick(*common.coarsened(dataset.labelled().union(*scored.concepts)))
     truth, (first, second) = yardstick.table(scored.concepts), (yardstick.table(said) for said, _ in fits)
-    interval = paired_interval(truth, first, second, _unit_numbers(examples, scored), settings.seed)
+    interval = paired_interval(truth, first, second, scored.units, settings.seed)
     shifts = yardstick.shifts(truth, first, second)
     before, after = np.mean([(shift.before, shift.after) for shift in shifts], axis=0).tolist()
     return Comparison(
@@ -127,9 +126,3 @@ def _fit(
     fitting = Fitting(labels, dataset.train, dataset.validation, embed, lexical_reader(encoder), watch)
     model = Model(encoder, labels, fitting.head(choices))
     return model.answers(dataset.test.texts, embedder, watch), choices or fitting.choices
-
-
-def _unit_numbers(examples: Sequence[Example], scored: Part) -> list[int]:
-    together = units([examples[index] for index in scored.indexes])
-    numbers = {row: unit[0] for unit in together for row in unit}
-    return [numbers[row] for row in range(len(numbers))]

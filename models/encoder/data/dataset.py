@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taxotui.models.encoder.data.examples import Example, Split
-from taxotui.models.encoder.data.splitting import assign_splits, carve_validation, sample_shots
+from taxotui.models.encoder.data.splitting import assign_splits, carve_validation, sample_shots, units
 from taxotui.models.encoder.settings import Settings
 
 
@@ -15,10 +15,15 @@ class Part(NamedTuple):
     """Where each example stood in the caller's list."""
     texts: list[str]
     concepts: list[tuple[str, ...]]
+    units: list[int]
+    """Duplicates, and the texts of one group, share a number."""
 
     @staticmethod
     def of(examples: Sequence[Example], indexes: list[int]) -> "Part":
-        return Part(indexes, [examples[i].text for i in indexes], [examples[i].concepts for i in indexes])
+        chosen = [examples[index] for index in indexes]
+        numbers = {row: number for number, unit in enumerate(sorted(units(chosen))) for row in unit}
+        texts, concepts = [e.text for e in chosen], [e.concepts for e in chosen]
+        return Part(indexes, texts, concepts, [numbers[row] for row in range(len(chosen))])
 
 
 class Dataset(NamedTuple):
@@ -50,7 +55,9 @@ class Dataset(NamedTuple):
     @staticmethod
     def read(file: Path) -> "Dataset":
         parts = json.loads(file.read_bytes())
-        return Dataset(*(Part(indexes, texts, list(map(tuple, ids))) for indexes, texts, ids in parts))
+        return Dataset(
+            *(Part(at, texts, list(map(tuple, ids)), numbers) for at, texts, ids, numbers in parts)
+        )
 
 
 def settled(examples: Sequence[Example], settings: Settings) -> list[Example]:

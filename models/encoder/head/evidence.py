@@ -61,24 +61,30 @@ def label_vectors(
 def from_examples(
     labels: Labels, wording: Wording, features: Features, targets: csr_array, watch: Watch
 ) -> list[Evidence]:
+    """The log prior comes last."""
     fitted = label_vectors(labels, wording, features.vectors, targets, watch)
     start = unit(wording.meanings + wording.paths)
     by_words = learners.ridge(features.words, targets, watch)
-    centroids = unit((targets.T @ features.words).toarray()).T
+    profiles = unit(np.sqrt((targets.T @ features.words).toarray())).T
+    name_present, name_absent = learners.mention_odds(features.mentions, targets, wording.names)
+    word_present, word_absent = learners.mention_odds(features.mentions, targets, wording.words)
     rarity = np.log((2 + targets.shape[0]) / (1 + features.mentions.sum(axis=0)), dtype=np.float32)
     return [
         Evidence(0.45, "vectors", learners.SHARPNESS * fitted.T),
         Evidence(0.2, "vectors", *learners.whitened_means(features.vectors, targets, start)),
         Evidence(1, "vectors", wording.meanings.T),
         Evidence(1, "vectors", wording.paths.T),
-        Evidence(2.5, "words", by_words),
-        Evidence(0.5, "words", _pooled(by_words, labels, [a.lineage[-2:][0] for a in labels.answers])),
+        Evidence(1.5, "words", by_words),
+        Evidence(0.2, "words", _pooled(by_words, labels, [a.lineage[-2:][0] for a in labels.answers])),
         Evidence(1, "words", _pooled(by_words, labels, [a.lineage[0] for a in labels.answers])),
-        Evidence(6, "words", centroids),
+        Evidence(12, "words", np.ascontiguousarray(profiles)),
         Evidence(0, "mentions", wording.names.T.tocsr()),
-        Evidence(0.3, "mentions", (wording.names * rarity).T.tocsr()),
-        Evidence(1, "mentions", _shares(wording.words * rarity).T.tocsr()),
+        Evidence(0.3, "mentions", name_present),
+        Evidence(0.1, "mentions", word_present),
+        Evidence(0.5, "mentions", _shares(wording.words * rarity).T.tocsr()),
         Evidence(0.3, "mentions", _shares(wording.parent_words * rarity).T.tocsr()),
+        Evidence(0.3, None, None, name_absent),
+        Evidence(0.1, None, None, word_absent),
         Evidence(0, None, None, 1 / np.sqrt(1 + targets.sum(axis=0))),
         Evidence(0.4, None, None, learners.log_prior(targets)),
     ]

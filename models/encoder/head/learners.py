@@ -1,4 +1,4 @@
-"""Three quick ways to fit one column of weights for each answer. Targets are texts by answers."""
+"""Quick ways to fit one column of weights for each answer. Targets are texts by answers."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ SHARPNESS = 20
 _PULL_TO_START, _VECTOR_STEPS = 10.0, 15
 _SHRINKAGE = 0.3
 _RIDGE, _RIDGE_STEPS = 1.0, 8
+_IMAGINED_TEXTS = 4
 
 
 def log_prior(targets: csr_array) -> Floats:
@@ -90,3 +91,20 @@ def ridge(words: csr_array, targets: csr_array, watch: Watch) -> Floats:
             direction = residual + error / (before + 1e-12) * direction
         weights[:, answers] = transposed @ solution
     return weights
+
+
+def mention_odds(mentions: csr_array, targets: csr_array, own_terms: csr_array) -> tuple[csr_array, Floats]:
+    """Weights and bias by naive Bayes over each answer's own terms: some names give a text away, some do not."""
+    answers, terms = own_terms.nonzero()
+    if not len(answers):
+        return own_terms.T.tocsr(), np.zeros(targets.shape[1], np.float32)
+    sizes, hits = targets.sum(axis=0)[answers], (targets.T @ mentions).tocsr()[answers, terms]
+    usual = hits.sum() / max(sizes.sum(), 1)
+    inside = ((hits + _IMAGINED_TEXTS * usual) / (sizes + _IMAGINED_TEXTS)).clip(0.01, 0.99)
+    outside = ((mentions.sum(axis=0)[terms] - hits + 1) / targets.shape[0]).clip(max=0.99)
+    # An answer's terms tend to occur together, so they do not count in full.
+    share = 1 / np.sqrt(np.bincount(answers)[answers])
+    absent = share * np.log((1 - inside) / (1 - outside))
+    present = (share * np.log(inside / outside) - absent).astype(np.float32)
+    weights = csr_array((present, (terms, answers)), shape=(mentions.shape[1], targets.shape[1]))
+    return weights, np.bincount(answers, absent, targets.shape[1]).astype(np.float32)

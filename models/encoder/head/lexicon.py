@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from taxotui.models.encoder.arrays import Floats, Tokens
+from taxotui.models.encoder.arrays import Floats, Ints, Tokens
 from taxotui.models.encoder.head.terms import Terms, runs
 
 LEXICAL_TOKENS = 1024
@@ -21,7 +21,7 @@ class Features(NamedTuple):
     words: csr_array
     mentions: csr_array
 
-    def rows(self, which: slice) -> "Features":
+    def rows(self, which: slice | Ints) -> "Features":
         return Features(self.vectors[which], self.words[which], self.mentions[which])
 
 

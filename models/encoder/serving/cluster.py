@@ -11,7 +11,6 @@ from taxotui.models.encoder.errors import ModelError, first_line, require_extra
 _PRIVATE = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this keeps Ray on loopback.
-    "RAY_BACKEND_LOG_LEVEL": "fatal",
 }
 
 

@@ -72,6 +72,8 @@ def classify_dataset(
         compute=ray.data.ActorPoolStrategy(size=min(workers or available, available)),
         num_cpus=0 if on_gpu else 1,
         num_gpus=1 if on_gpu else 0,
+        # Ray cannot promise to restart a worker whose model lies in its object store, and would say so.
+        ray_remote_args_fn=lambda: {"max_restarts": 0},
     )
 
 

@@ -39,7 +39,7 @@ class Descent(ABC):
         self.reader = base.reader()
         train, validation, _ = job.run.dataset
         self.train_tokens, self.validation_tokens = self.reader(train.texts), self.reader(validation.texts)
-        self.step, self.seconds, self.earlier_seconds = 0, 0.0, 0.0
+        self.step, self.seconds, self.earlier_seconds, self._measuring = 0, 0.0, 0.0, 0.0
 
     @abstractmethod
     def loss(self, rows: Ints) -> torch.Tensor: ...
@@ -115,8 +115,11 @@ class Descent(ABC):
 
     def _plot(self, losses: list[float]) -> None:
         values = {"loss": float(np.mean(losses))} if losses else {}
-        if self.validation_tokens:
+        # Slow encoders get fewer validation points, lest measuring take longer than training.
+        if self.validation_tokens and (self.progress >= 1 or self._measuring <= 10 + self.seconds / 10):
+            started = time.monotonic()
             values |= self.validation_values()
+            self._measuring += time.monotonic() - started
         self.job.plot(self.step, self.seconds, values, self.embed)
 
     def _save(self) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.encoder import Encoder
-from taxotui.models.encoder.head.fitting import Fitting
+from taxotui.models.encoder.head.fitting import Choices, Fitting
 from taxotui.models.encoder.head.wording import Embed
 from taxotui.models.encoder.settings import Recipe, Settings
 from taxotui.models.encoder.training.model import Model, lexical_reader
@@ -45,10 +45,12 @@ class Job:
     def embedder(self, encoder: Encoder) -> Embedder:
         return Embedder(encoder, device=self.settings.device, threads=self.settings.threads)
 
-    def fitting(self, encoder: Encoder) -> Fitting:
+    def fitting(self, encoder: Encoder, before_tuning: Choices | None = None) -> Fitting:
         embed = partial(self.embedder(encoder).embed, watch=self.watch)
         train, validation, _ = self.run.dataset
-        return Fitting(self.run.labels, train, validation, embed, lexical_reader(encoder), self.watch)
+        return Fitting(
+            self.run.labels, train, validation, embed, lexical_reader(encoder), self.watch, before_tuning
+        )
 
     def plot(self, step: int, seconds: float, values: Mapping[str, float], embed: Embed) -> None:
         """Points from beyond the checkpoint that a run resumed at are replaced."""

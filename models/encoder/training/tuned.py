@@ -76,7 +76,7 @@ def train(job: Job, encoder: Encoder) -> Outcome:
     tuning = Tuning(job, encoder, frozen)
     tuning.descend()
     trained = tuning.export()
-    tuned = job.fitting(trained)
+    tuned = job.fitting(trained, frozen.choices)
     before, after = frozen.choices.scores, tuned.choices.scores
     improved = bool(before and after and after.macro_f1 > before.macro_f1)
     if not improved:
