@@ -36,6 +36,12 @@ def staged(target: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def sweep(folder: Path) -> None:
+    """Removes what killed processes left half written. Nobody else may be writing there."""
+    for leftover in folder.glob(".staged-*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+
+
 def write_text(target: Path, text: str) -> None:
     with staged(target) as fresh:
         fresh.write_text(text, encoding="utf-8")

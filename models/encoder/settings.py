@@ -15,8 +15,14 @@ PAPER_ENCODER = "distilbert/distilbert-base-uncased"
 
 _DEFAULTS: dict[Recipe, dict[str, object]] = {
     "quick": {"encoder": DEFAULT_ENCODER, "max_tokens": 128},
-    "tuned": {"encoder": DEFAULT_ENCODER, "max_tokens": 128, "learning_rate": 1e-4, "minutes": 10.0},
-    "paper": {"encoder": PAPER_ENCODER, "max_tokens": 512, "learning_rate": 2e-5},
+    "tuned": {
+        "encoder": DEFAULT_ENCODER,
+        "max_tokens": 128,
+        "learning_rate": 2e-4,
+        "batch_size": 64,
+        "minutes": 10.0,
+    },
+    "paper": {"encoder": PAPER_ENCODER, "max_tokens": 512, "learning_rate": 2e-5, "batch_size": 32},
 }
 
 
@@ -41,10 +47,10 @@ class Settings(BaseModel):
     minutes: float | None = Field(default=None, gt=0)
     """The most time to spend on gradient steps, summed over interruptions."""
     steps: int | None = Field(default=None, ge=1)
-    epochs: int = Field(default=5, ge=1)
+    epochs: int = Field(default=4, ge=1)
     """For `tuned`, unless `steps` is given."""
     learning_rate: float | None = Field(default=None, gt=0)
-    batch_size: int = Field(default=32, ge=1)
+    batch_size: int | None = Field(default=None, ge=1)
 
     representation: Representation = "name"
     """For `paper`: how a label is shown to the encoder."""

@@ -31,7 +31,9 @@ def _rows(name):
 
 def _concept(position, row):
     synonyms = tuple(filter(None, row["synonyms"].split("|")))
-    concept = Concept(row["key"], row["label"], key=row["key"], definition=row["definition"], synonyms=synonyms)
+    concept = Concept(
+        row["key"], row["label"], key=row["key"], definition=row["definition"], synonyms=synonyms
+    )
     return concept.placed(dict.fromkeys(row["parent"].split("|"), float(position)))
 
 

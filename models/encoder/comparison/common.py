@@ -34,7 +34,6 @@ class CommonLabels:
         for subset in joined.subsets():
             self.common |= dict.fromkeys(subset, min(subset & survivors or subset))
         self.members = [self._members(labels) for labels in self.own]
-        self.shared = self.members[0].keys() & self.members[1].keys()
 
     def of(self, ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted({self.common[id] for id in ids}))
@@ -54,7 +53,7 @@ class CommonLabels:
     def _tree(self, side: int) -> list[Label]:
         members = self.members[side]
         parents: dict[str, str | None] = {}
-        for id, (speaker, *_) in members.items():
+        for id, (speaker, *_) in sorted(members.items()):
             # Moves and merges together could otherwise put a label beneath itself.
             above = (self.common[step] for step in reversed(speaker.lineage))
             parents[id] = next((step for step in above if id not in _lineage(step, parents)), None)
@@ -83,6 +82,8 @@ def _counterparts(
 ) -> Iterable[tuple[str, str]]:
     """For each concept that the other version lacks, those that take its texts there."""
     for id, label in labels.concepts.items():
+        if label.deprecated and other.in_tree(id) and other.is_deprecated(id):
+            continue
         if successors := other.successors(id):
             yield from ((id, successor) for successor in successors)
         elif id in in_use and id not in other:

@@ -1,6 +1,7 @@
 """Fits `quick` to two versions on their common labels, with the same texts and seed, and compares the two."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -16,7 +17,7 @@ from taxotui.models.encoder.data.labels import Labels
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.loading import load_encoder
 from taxotui.models.encoder.errors import ModelError
-from taxotui.models.encoder.head.fitting import Choices, Fitting
+from taxotui.models.encoder.head.fitting import Choices, Fitting, one_thread
 from taxotui.models.encoder.settings import DEFAULT_ENCODER, Settings
 from taxotui.models.encoder.training.model import Model, lexical_reader
 from taxotui.models.encoder.watch import UNWATCHED, Watch
@@ -53,10 +54,9 @@ def compare(
     fit = partial(_fit, embedder, watch.silent())
 
     versions, scored = common.coarsened(dataset.labelled()), dataset.test
-    fits = []
-    for done, labels in enumerate(versions):
-        watch.report("Fitting both versions", done, 2)
-        fits.append(fit(labels, dataset))
+    watch.report("Fitting both versions")
+    with one_thread(), ThreadPoolExecutor(settings.threads or 2) as pool:
+        fits = list(pool.map(fit, versions, (dataset, dataset)))
     traded: list[Trade] = []
     for side in (0, 1):
         if finer_labels(common, side):

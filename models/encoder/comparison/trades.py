@@ -10,8 +10,11 @@ _SIDES: tuple[Side, Side] = ("a", "b")
 
 def finer_labels(common: CommonLabels, side: int) -> list[str]:
     """The common labels within which this version draws more distinctions than the other."""
-    mine, theirs = common.members[side], common.members[1 - side]
-    return [id for id in mine if id in theirs and len(mine[id]) > len(theirs[id])]
+    mine, theirs = (
+        {id: sum(not label.deprecated for label in group) for id, group in common.members[which].items()}
+        for which in (side, 1 - side)
+    )
+    return [id for id in mine if 0 < theirs.get(id, 0) < mine[id]]
 
 
 def trades(

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from taxotui.models.encoder.embedding.encoder import DESCRIPTION, Encoder
@@ -39,7 +40,7 @@ def fetched_encoder(name: str = DEFAULT_ENCODER) -> Encoder | None:
     folder = Path(name).expanduser()
     with suppress(OSError, ValueError, TypeError):
         if folder.is_dir():
-            return Encoder.read(folder.resolve())
+            return replace(Encoder.read(folder.resolve()), name=str(folder.resolve()))
         name, _, revision = name.partition("@")
         reference = _shelf(name) / f"{_slug(revision)}.ref"
         return Encoder.read(_shelf(name) / (reference.read_text("utf-8") if reference.exists() else revision))

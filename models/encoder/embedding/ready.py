@@ -1,10 +1,10 @@
 """Ready ONNX weights give a vector for each token. This adds the encoder's own pooling."""
 
 import re
+import shutil
 from pathlib import Path
 
 import onnx
-from tokenizers import Tokenizer
 
 from taxotui.models.encoder.embedding.encoder import GRAPH, TOKENIZER, Encoder
 from taxotui.models.encoder.embedding.graphs import OPSET, wrap
@@ -59,10 +59,10 @@ def _pooling(source: Source) -> str:
 
 def adopt(source: Source, graph: Path, folder: Path) -> None:
     config, tokenizer_config = source.read("config.json"), source.read("tokenizer_config.json")
+    shutil.copyfile(source.path(TOKENIZER), folder / TOKENIZER)
     try:
         model = onnx.load(graph)
-        Tokenizer.from_file(str(source.path(TOKENIZER))).save(str(folder / TOKENIZER), pretty=False)
-    except Exception as error:  # Neither library has a base class for its errors.
+    except Exception as error:  # Protobuf's and ONNX's errors share no base class.
         raise ModelError(f"Cannot read {source.name}: {first_line(error)}. Fetch it again.") from error
     inputs = [value.name for value in model.graph.input]
     dimension = config.get("hidden_size") or config.get("dim")

@@ -1,10 +1,12 @@
-"""Fits a head over a frozen encoder: evidence from train, its blend from held-out texts, then both at once."""
+"""Fits a head over a frozen encoder: evidence from train, its blend from held-out texts, then a refit."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from taxotui.models.encoder.arrays import Floats, Ints, softmax
 from taxotui.models.encoder.data.dataset import Part
@@ -24,6 +26,12 @@ _FAVOUR_RARE = 0.5
 _FOLDS = 5
 _ENOUGH_TEXTS, _ENOUGH_CELLS, _FEWEST_TEXTS = 3000, 500_000, 300
 _RUNNER_UP_CHOICES = (1.0, 0.7, 0.5, 0.35, 0.25, 0.15, 0.1, 0.05)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """NumPy's and SciPy's thread pools spin against each other, which makes a fit slower than one thread."""
+    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limit
 
 
 class Choices(NamedTuple):
@@ -46,7 +54,7 @@ class Fitting:
         watch: Watch,
         before_tuning: Choices | None = None,
     ) -> None:
-        """An encoder that was tuned on train can be judged on validation only, and starts from earlier choices."""
+        """An encoder tuned on train can be judged on validation only, so it starts from earlier choices."""
         texts = train.texts + validation.texts
         vectors, tokens = embed(texts), reader(texts)
         self.labels, self._watch, self._before_tuning = labels, watch.silent(), before_tuning
@@ -108,9 +116,10 @@ class Fitting:
                 yield on(self._evidence(np.delete(self._rows, rows)), rows)
 
     def _evidence(self, rows: Ints) -> list[Evidence]:
-        return from_examples(
-            self.labels, self.wording, self.features.rows(rows), self.targets[rows], self._watch
-        )
+        with one_thread():
+            return from_examples(
+                self.labels, self.wording, self.features.rows(rows), self.targets[rows], self._watch
+            )
 
     def _head(self, evidence: Sequence[Evidence], trust: Sequence[float]) -> Head:
         shape = (self.features.vectors.shape[1], len(self.labels.answers))

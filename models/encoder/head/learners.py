@@ -94,7 +94,7 @@ def ridge(words: csr_array, targets: csr_array, watch: Watch) -> Floats:
 
 
 def mention_odds(mentions: csr_array, targets: csr_array, own_terms: csr_array) -> tuple[csr_array, Floats]:
-    """Weights and bias by naive Bayes over each answer's own terms: some names give a text away, some do not."""
+    """Weights and bias by naive Bayes over each answer's own terms: only some names give a text away."""
     answers, terms = own_terms.nonzero()
     if not len(answers):
         return own_terms.T.tocsr(), np.zeros(targets.shape[1], np.float32)

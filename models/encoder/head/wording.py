@@ -47,8 +47,8 @@ class Wording(NamedTuple):
             if ids and unknown.isdisjoint(ids)
         }
         return Wording(
-            embed([_meaning(label) for label in answers]),
-            embed([_readable(" > ".join(label.path)) for label in answers]),
+            embed([meaning(label) for label in answers]),
+            embed([whole_path(label) for label in answers]),
             Terms.of(columns, LONGEST_PHRASE),
             *(incidence([sorted(row) for row in table], terms).astype(np.float32) for table in tables),
         )
@@ -58,7 +58,11 @@ def _readable(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _meaning(label: Label) -> str:
+def whole_path(label: Label) -> str:
+    return _readable(" > ".join(label.path))
+
+
+def meaning(label: Label) -> str:
     names = _readable(", ".join((label.name, *label.synonyms)))
     return f"{names}: {label.definition}" if label.definition else names
 

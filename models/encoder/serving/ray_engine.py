@@ -44,37 +44,58 @@ def _plain(choices: Iterable[Choice]) -> list[tuple[str, tuple[str, ...], float]
     return [(label.id, label.path, confidence) for label, confidence in choices]
 
 
-def classify_dataset(
-    dataset: "Dataset",
-    column: str,
-    classifier: Classifier,
-    *,
-    workers: int | None = None,
-    device: Device = "cpu",
-    taxonomy: "Taxonomy | None" = None,
-    language: str | None = None,
-    top: int = 1,
-    min_confidence: float = 0.0,
-) -> "Dataset":
-    """Adds a `prediction` column. A worker takes one core, or with the device `cuda` one GPU."""
-    import ray.data
+class RayPredictor:
+    """For a cluster that is already joined. A worker takes one core, or with the device `cuda` one GPU."""
 
-    on_gpu = device == "cuda"
-    available = int(ray.cluster_resources().get("GPU" if on_gpu else "CPU", 0))
-    if not available:
-        raise DeviceError(f"The Ray cluster has no {'GPU' if on_gpu else 'CPU'}. Choose another device.")
-    shipped = ray.put((classifier, Decoder(classifier.labels, classifier.runner_up, taxonomy, language)))
-    return dataset.map_batches(
-        _Worker,
-        fn_constructor_args=(shipped, column, top, min_confidence, "cuda" if on_gpu else "cpu"),
-        batch_format="pyarrow",
-        batch_size=_BATCH,
-        compute=ray.data.ActorPoolStrategy(size=min(workers or available, available)),
-        num_cpus=0 if on_gpu else 1,
-        num_gpus=1 if on_gpu else 0,
-        # Ray cannot promise to restart a worker whose model lies in its object store, and would say so.
-        ray_remote_args_fn=lambda: {"max_restarts": 0},
-    )
+    def __init__(
+        self,
+        classifier: Classifier,
+        *,
+        workers: int | None = None,
+        device: Device = "cpu",
+        taxonomy: "Taxonomy | None" = None,
+        language: str | None = None,
+    ) -> None:
+        import ray
+
+        self._on_gpu = device == "cuda"
+        resource = "GPU" if self._on_gpu else "CPU"
+        available = int(ray.cluster_resources().get(resource, 0))
+        if not available:
+            raise DeviceError(f"The Ray cluster has no {resource}. Choose another device.")
+        self._workers = min(workers or available, available)
+        self.decoder = Decoder(classifier.labels, classifier.runner_up, taxonomy, language)
+        self._shipped = ray.put((classifier, self.decoder))
+
+    def classify(
+        self, dataset: "Dataset", column: str, top: int = 1, min_confidence: float = 0.0
+    ) -> "Dataset":
+        """With a `prediction` column added."""
+        from ray.data import ActorPoolStrategy
+
+        return dataset.map_batches(
+            _Worker,
+            fn_constructor_args=(
+                self._shipped,
+                column,
+                top,
+                min_confidence,
+                "cuda" if self._on_gpu else "cpu",
+            ),
+            batch_format="pyarrow",
+            batch_size=_BATCH,
+            compute=ActorPoolStrategy(size=self._workers),
+            num_cpus=int(not self._on_gpu),
+            num_gpus=int(self._on_gpu),
+        )
+
+    def read(self, row: dict[str, Any]) -> Prediction:
+        """From a value of that column."""
+        labels, candidates = (
+            tuple(Choice(self.decoder.labels.concepts[c["id"]], c["confidence"]) for c in row[field])
+            for field in ("labels", "candidates")
+        )
+        return Prediction(labels, candidates, row["backed_off"])
 
 
 def predict_on_ray(
@@ -92,30 +113,17 @@ def predict_on_ray(
     total: int | None = None,
 ) -> Iterator[Prediction]:
     """Like `Predictor.predict`: in order, and with a bounded number of texts in memory."""
-    concepts = Decoder(classifier.labels, classifier.runner_up, taxonomy, language).labels.concepts
-
-    def choices(rows: Iterable[dict[str, Any]]) -> tuple[Choice, ...]:
-        return tuple(Choice(concepts[row["id"]], row["confidence"]) for row in rows)
-
     watch.report("Starting Ray")
     done = 0
     with ray_cluster(address, workers):
+        predictor = RayPredictor(
+            classifier, workers=workers, device=device, taxonomy=taxonomy, language=language
+        )
         for window in chunks(texts, _WINDOW):
-            classified = classify_dataset(
-                _ordered_dataset(window),
-                "text",
-                classifier,
-                workers=workers,
-                device=device,
-                taxonomy=taxonomy,
-                language=language,
-                top=top,
-                min_confidence=min_confidence,
-            )
+            classified = predictor.classify(_ordered_dataset(window), "text", top, min_confidence)
             batch: pa.Table
             for batch in classified.iter_batches(batch_size=None, batch_format="pyarrow"):
-                for row in batch["prediction"].to_pylist():
-                    yield Prediction(choices(row["labels"]), choices(row["candidates"]), row["backed_off"])
+                yield from map(predictor.read, batch["prediction"].to_pylist())
                 done += len(batch)
                 watch.report("Classifying", done, total)
 

@@ -29,16 +29,19 @@ class Descent(ABC):
 
     optimizer: torch.optim.Optimizer
 
-    def __init__(self, job: Job, base: Encoder, steps: int) -> None:
-        self.job, self.base, self.total_steps = job, base, steps
+    def __init__(self, job: Job, base: Encoder) -> None:
+        self.job, self.base, settings = job, base, job.settings
+        assert settings.batch_size and settings.learning_rate
+        self.batch_size, self.learning_rate = settings.batch_size, settings.learning_rate
+        self._steps_per_epoch = math.ceil(len(job.run.dataset.train.texts) / self.batch_size)
+        self.total_steps = settings.steps or settings.epochs * self._steps_per_epoch
         self.device = torch_device(job.settings.device)
         torch.set_num_threads(job.settings.threads or usable_cores())
         torch.manual_seed(job.settings.seed)
         self.encoder = TorchEncoder(torch_folder(base.name, base.revision, job.watch)).to(self.device)
         self.network = torch.nn.ModuleDict({"encoder": self.encoder})
         self.reader = base.reader()
-        train, validation, _ = job.run.dataset
-        self.train_tokens, self.validation_tokens = self.reader(train.texts), self.reader(validation.texts)
+        self.validation_tokens = self.reader(job.run.dataset.validation.texts)
         self.step, self.seconds, self.earlier_seconds, self._measuring = 0, 0.0, 0.0, 0.0
 
     @abstractmethod
@@ -95,9 +98,9 @@ class Descent(ABC):
 
     def _take_step(self) -> float:
         # Batches and dropout hang on the step's number alone, so a resumed run takes the very same steps.
-        started, seed, size = time.monotonic(), self.job.settings.seed, self.job.settings.batch_size
-        epoch, batch = divmod(self.step, math.ceil(len(self.train_tokens) / size))
-        order = np.random.default_rng([seed, epoch]).permutation(len(self.train_tokens))
+        started, seed, size = time.monotonic(), self.job.settings.seed, self.batch_size
+        epoch, batch = divmod(self.step, self._steps_per_epoch)
+        order = np.random.default_rng([seed, epoch]).permutation(len(self.job.run.dataset.train.texts))
         torch.manual_seed(seed * 1_000_003 + self.step)
         self.network.train()
         try:

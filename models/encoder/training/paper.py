@@ -39,8 +39,8 @@ def label_texts(labels: Labels, representation: Representation) -> list[str]:
 class Paper(Descent):
     def __init__(self, job: Job, base: Encoder) -> None:
         settings, labels = job.settings, job.run.labels
-        assert settings.steps and settings.learning_rate
-        super().__init__(job, base, settings.steps)
+        super().__init__(job, base)
+        self._tokens = self.reader(job.run.dataset.train.texts)
         carried = on_paths(job.run.dataset.train.concepts, labels.lineages)
         self._targets = incidence(carried, list(labels.concepts)).astype(np.float32)
         self._label_tokens = self.reader(label_texts(labels, settings.representation))
@@ -48,11 +48,11 @@ class Paper(Descent):
         if settings.representation == "linear":
             self._linear = torch.nn.Linear(base.dimension, len(labels.concepts), device=self.device)
             self.network["linear"] = self._linear
-        self.optimizer = torch.optim.AdamW(self.network.parameters(), settings.learning_rate, fused=True)
+        self.optimizer = torch.optim.AdamW(self.network.parameters(), self.learning_rate, fused=True)
 
     def loss(self, rows: Ints) -> torch.Tensor:
         with self.autocast():
-            texts = self.encoder.encode([self.train_tokens[row] for row in rows])
+            texts = self.encoder.encode([self._tokens[row] for row in rows])
             labels = None if self._linear else self.encoder.encode(self._label_tokens)
         logits = self.network["linear"](texts) if labels is None else texts @ labels.T
         targets = torch.from_numpy(self._targets[rows].toarray()).to(self.device)

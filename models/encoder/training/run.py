@@ -17,7 +17,7 @@ from taxotui.models.encoder.data.labels import Labels
 from taxotui.models.encoder.embedding.encoder import Encoder
 from taxotui.models.encoder.embedding.loading import load_revision
 from taxotui.models.encoder.errors import ModelError, first_line, require_extra
-from taxotui.models.encoder.folders import staged, write_text
+from taxotui.models.encoder.folders import staged, sweep, write_text
 from taxotui.models.encoder.head.head import Head
 from taxotui.models.encoder.settings import Settings
 from taxotui.models.encoder.training.model import Model
@@ -120,6 +120,7 @@ class Run:
                 np.save(fresh, model.concept_weights)
         write_text(self.folder / "result.json", result.model_dump_json())
         self.checkpoint.unlink(missing_ok=True)
+        sweep(self.folder)
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:
