@@ -40,14 +40,17 @@ def show(corpus: Corpus, name: str, scores: Scores, seconds: float, note: str = 
 
 
 def recipe(folder: Path, corpus: Corpus, settings: Settings) -> float:
-    """From no cached embeddings to the test scores."""
+    """Timed from no cached embeddings to the test scores. Returns the minutes spent on gradient steps."""
     shutil.rmtree(cache_folder() / "embeddings", ignore_errors=True)
     run, seconds = timed(partial(trained, folder, corpus, settings))
     result = run.result()
     assert result.test and result.validation
-    note = f"validation {result.validation.macro_f1:.4f}, {result.steps} steps, kept {result.kept}"
+    minutes, kept = run.curve()[-1].seconds / 60, result.kept
+    note = (
+        f"validation {result.validation.macro_f1:.4f}, {result.steps} steps in {minutes:.1f} min, kept {kept}"
+    )
     show(corpus, settings.recipe, result.test, seconds, note)
-    return seconds
+    return minutes
 
 
 def refinement(data: Path, corpus: Corpus) -> None:
@@ -72,7 +75,7 @@ def main() -> None:
     parser.add_argument(
         "--only", nargs="+", choices=STEPS, default=STEPS, help="compare is timed after quick"
     )
-    parser.add_argument("--paper-minutes", type=float, help="by default, as long as all of tuned took")
+    parser.add_argument("--paper-minutes", type=float, help="of gradient steps; by default, tuned's")
     options = parser.parse_args()
     with scratch() as folder:
         for name in options.corpora:
@@ -84,8 +87,8 @@ def main() -> None:
             if "compare" in options.only:
                 refinement(options.data, corpus)
             if "tuned" in options.only:
-                seconds = recipe(folder, corpus, Settings(recipe="tuned"))
-                minutes = minutes or seconds / 60
+                tuning = recipe(folder, corpus, Settings(recipe="tuned"))
+                minutes = minutes or tuning
             if "paper" in options.only:
                 load_encoder(PAPER_ENCODER)
                 recipe(folder, corpus, Settings(recipe="paper", minutes=minutes))

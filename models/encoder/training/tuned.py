@@ -22,8 +22,8 @@ from taxotui.models.encoder.training.model import Model, lexical_reader
 
 _WARM_UP = 0.06
 _LABEL_RATE = 1e-3
-_MARGIN = 0.1
-_EXCERPT_TOKENS, _TOKEN_DROPOUT = 62, 0.1
+_MARGIN = 0.3
+_EXCERPT_TOKENS, _TOKEN_DROPOUT = 62, 0.2
 _TEXTS_PER_LABEL_TEXT = 6
 
 
