@@ -140,6 +140,7 @@ CREATE TABLE _refinements (
     model VARCHAR NOT NULL,
     status VARCHAR NOT NULL,
     options JSON NOT NULL,
+    plan JSON NOT NULL, -- what it takes to ask for the missing parts in the same words
     counts JSON NOT NULL,
     created_at TIMESTAMPTZ NOT NULL
 );
@@ -158,6 +159,8 @@ CREATE TABLE _proposals (
     match_score DOUBLE NOT NULL,
     decision VARCHAR NOT NULL,
     cause VARCHAR,
+    result_version INTEGER,
+    signature VARCHAR NOT NULL,
     details JSON NOT NULL -- its edits, and the proposals that it needs
 );
 
@@ -245,7 +248,7 @@ CREATE MACRO _lineage(of_taxonomy, of_version) AS TABLE
     FROM _versions
     WHERE taxonomy_id = of_taxonomy AND version = of_version;
 
--- An anti-join on the few later rows is far cheaper than ranking all of them.
+-- Joining the few later rows is far cheaper than ranking all of them.
 CREATE MACRO _concept_rows(of_taxonomy, of_version) AS TABLE
     WITH line AS NOT MATERIALIZED (
         FROM _concepts
@@ -253,9 +256,9 @@ CREATE MACRO _concept_rows(of_taxonomy, of_version) AS TABLE
     )
     SELECT line.*
     FROM line
-    ANTI JOIN (SELECT id, max(version) AS latest FROM line WHERE version > 1 GROUP BY id) AS later
-        ON line.id = later.id AND line.version < later.latest
-    WHERE NOT absent;
+    LEFT JOIN (SELECT id, max(version) AS latest FROM line WHERE version > 1 GROUP BY id) AS later
+        ON line.id = later.id
+    WHERE NOT absent AND line.version = coalesce(later.latest, 1);
 
 CREATE MACRO _name(label, translations, key, id) AS coalesce(
     nullif(label, ''), list_filter(translations, lambda t: t.label != '')[1].label, key, id
@@ -299,8 +302,13 @@ CREATE MACRO _concepts_with_paths(of_taxonomy, of_version) AS TABLE
 
 -- ── What users query ────────────────────────────────────────────────────────────────────────────
 
+-- The arguments get new names first: a caller's own column `version` would otherwise be taken for ours.
 CREATE MACRO concepts_at(taxonomy, version) AS TABLE
-    FROM _concepts_with_paths(_taxonomy_id(taxonomy), _version_number(_taxonomy_id(taxonomy), version));
+    SELECT concepts.*
+    FROM (SELECT taxonomy AS asked_name, version AS asked_ref),
+        LATERAL (SELECT _taxonomy_id(asked_name) AS found_id),
+        LATERAL (SELECT _version_number(found_id, asked_ref) AS found_version),
+        _concepts_with_paths(found_id, found_version) AS concepts;
 
 CREATE VIEW taxonomies AS
     SELECT t.name AS taxonomy, t.branch, b.head AS version, v.concepts, b.steps_done AS uncommitted_edits
@@ -369,7 +377,7 @@ CREATE VIEW refinements AS
 CREATE VIEW proposals AS
     SELECT
         t.name AS taxonomy, refinement, number AS proposal, kind, label, before, after, reason,
-        match_score, decision, cause, concept_id, path
+        match_score, decision, cause, result_version AS committed_in, concept_id, path
     FROM _proposals JOIN _taxonomies AS t ON t.id = taxonomy_id
     ORDER BY taxonomy, refinement, proposal;
 
@@ -457,7 +465,7 @@ COMMENT ON VIEW refinements IS 'One row per TaxMorph run';
 COMMENT ON COLUMN refinements.taxonomy IS 'The taxonomy''s name';
 COMMENT ON COLUMN refinements.refinement IS '1, 2, … per taxonomy';
 COMMENT ON COLUMN refinements.base_version IS 'The version that the model saw';
-COMMENT ON COLUMN refinements.result_version IS 'The version made of the accepted proposals';
+COMMENT ON COLUMN refinements.result_version IS 'The latest version made of its accepted proposals';
 COMMENT ON COLUMN refinements.model IS 'The model, or where the reply came from';
 COMMENT ON COLUMN refinements.status IS 'running, interrupted, pending, applied or closed';
 COMMENT ON COLUMN refinements.cost_usd IS 'What its calls cost; null if unknown';
@@ -482,8 +490,9 @@ COMMENT ON COLUMN proposals.before IS 'The old label, parent path or value';
 COMMENT ON COLUMN proposals.after IS 'The proposed label, parent path or value';
 COMMENT ON COLUMN proposals.reason IS 'The model''s reason, if it gave one';
 COMMENT ON COLUMN proposals.match_score IS 'Below 1 where the model misspelt the path';
-COMMENT ON COLUMN proposals.decision IS 'pending, accepted, rejected or invalid';
-COMMENT ON COLUMN proposals.cause IS 'Why it is invalid';
+COMMENT ON COLUMN proposals.decision IS 'pending, accepted, rejected, invalid, or skipped if it was discarded or no longer fitted';
+COMMENT ON COLUMN proposals.cause IS 'Why it is invalid or was skipped';
+COMMENT ON COLUMN proposals.committed_in IS 'The version that it went into';
 COMMENT ON COLUMN proposals.concept_id IS 'The concept that it changes or adds';
 COMMENT ON COLUMN proposals.path IS 'The concept''s path in the base version';
 

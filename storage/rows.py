@@ -127,6 +127,7 @@ class RefinementRow(Owned, table=True):
     model: str
     status: str
     options: dict[str, Any] = _json()
+    plan: dict[str, Any] = _json(default_factory=dict)
     counts: dict[str, int] = _json(default_factory=dict)
     created_at: datetime = _now()
 

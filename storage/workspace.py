@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -37,6 +37,7 @@ class Workspace:
         self.log_path = self.path.with_name(self.path.name + ".wal")
         self.patience = patience
         self._recognised = False
+        self._writing = threading.local()
         self._engines = {
             read_only: create_engine(
                 URL.create("duckdb", database=str(self.path)),
@@ -90,18 +91,29 @@ class Workspace:
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        with self._transaction(read_only=True) as transaction:
+        with self._joined() or self._transaction(read_only=True) as transaction:
             yield transaction
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
-        """Everything is on disk when the block ends, or nothing is if it raises."""
+        """Everything is on disk when the block ends, or nothing is if it raises.
+
+        Within the block, this thread's other reads and writes are part of the same transaction.
+        """
         if not self._recognised:
             # Merely opening someone else's database for writing can change it.
             with self.read():
                 pass
-        with self._transaction(read_only=False) as transaction:
-            yield transaction
+        with self._joined() or self._transaction(read_only=False) as transaction:
+            outer, self._writing.transaction = getattr(self._writing, "transaction", None), transaction
+            try:
+                yield transaction
+            finally:
+                self._writing.transaction = outer
+
+    def _joined(self) -> AbstractContextManager[Transaction] | None:
+        transaction = getattr(self._writing, "transaction", None)
+        return nullcontext(transaction) if transaction else None
 
     @contextmanager
     def _transaction(self, *, read_only: bool) -> Iterator[Transaction]:

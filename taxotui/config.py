@@ -90,7 +90,9 @@ def load_config(file: Path | None = None, **flags: object) -> Config:
         for path, value in _flatten(values):
             table = merged
             for name in path[:-1]:
-                table = table[name] = table[name] if isinstance(table.get(name), dict) else {}
+                if not isinstance(table.get(name), dict):
+                    table[name] = {}
+                table = table[name]
             table[path[-1]] = value
             sources |= {".".join(path[:end]): source for end in range(1, len(path) + 1)}
     try:

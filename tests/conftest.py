@@ -1,8 +1,13 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from taxotui.storage.workspace import Workspace
+from tests.projects import SHOP, CommandLine, project_of
+from tests.trees import tree
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -31,3 +36,25 @@ def real_data():
     if not _DATA.is_dir():
         pytest.skip("REAL_DATA does not name a folder of public data")
     return _DATA
+
+
+@pytest.fixture(scope="session")
+def blank_workspace(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("blank") / "blank.duckdb")
+    workspace.create()
+    return workspace.path
+
+
+@pytest.fixture
+def workspace(tmp_path, blank_workspace):
+    return Workspace(Path(shutil.copy(blank_workspace, tmp_path / "work.duckdb")))
+
+
+@pytest.fixture
+def taxotui(workspace, capsys):
+    return CommandLine(workspace, capsys)
+
+
+@pytest.fixture
+def shop(workspace):
+    return project_of(workspace, tree(SHOP))

@@ -121,7 +121,7 @@ class _Index:
 
     def respellings(self, word: str) -> list[str]:
         """Known words, or their beginnings, that are a slip or two away from what was typed."""
-        if len(word) < 4 or any(letter.isdigit() for letter in word):
+        if len(word) < 3 or any(letter.isdigit() for letter in word):
             return []
         slips = 1 if len(word) < 9 else 2
         near = [

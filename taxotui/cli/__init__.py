@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from taxotui.cli import browsing, editing, history, naming, querying, transfer, workspace
+from taxotui.cli import browsing, editing, history, naming, querying, refining, reviewing, transfer, workspace
 from taxotui.cli.base import Context, cli, say
 from taxotui.models.errors import TaxotuiError
 
@@ -18,6 +18,8 @@ __all__ = [
     "main",
     "naming",
     "querying",
+    "refining",
+    "reviewing",
     "run",
     "transfer",
     "workspace",
@@ -51,4 +53,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    # DuckDB and Arrow import pandas if it happens to be installed, which would double every start.
+    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
     sys.exit(run())

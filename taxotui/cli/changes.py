@@ -15,9 +15,14 @@ if TYPE_CHECKING:
 _COLOURS = {"added": "green", "split": "green", "removed": "red", "merged": "magenta", "moved": "cyan"}
 
 
+def kind_part(kind: str) -> tuple[str, str]:
+    return f"{SYMBOLS.get(kind, '!')} {kind:<10} ", _COLOURS.get(kind, "yellow")
+
+
 def change_line(change: Change, name: str | None = None, indent: str = "") -> Styled:
-    kind = f"{SYMBOLS[change.kind]} {change.kind:<10} ", _COLOURS.get(change.kind, "yellow")
-    return Styled.of(kind, indent, change.path if name is None else name, "  ", (change.detail, "dim"))
+    return Styled.of(
+        kind_part(change.kind), indent, change.path if name is None else name, "  ", (change.detail, "dim")
+    )
 
 
 def change_lines(changes: Iterable[Change]) -> Iterator[Styled]:
@@ -28,6 +33,9 @@ def version_record(version: Version) -> dict[str, Any]:
     return asdict(version) | {"created_at": version.created_at.isoformat()}
 
 
+def version_line(version: Version) -> str:
+    return f"v{version.version} on {version.branch}: {version.message} ({version.summary})"
+
+
 def report_version(context: Context, version: Version) -> None:
-    line = f"v{version.version} on {version.branch}: {version.message} ({version.summary})"
-    context.report(version_record(version), line)
+    context.report(version_record(version), version_line(version))

@@ -21,6 +21,7 @@ from taxotui.tui.commands import COMMANDS
 from taxotui.tui.desk import PATIENCE, Desk
 from taxotui.tui.dialogs.base import Dialog
 from taxotui.tui.frame import TABS, Frame
+from taxotui.tui.job import Job
 from taxotui.tui.keyboard import Keyboard
 from taxotui.tui.keymap import Keymap
 from taxotui.tui.paint import Palette
@@ -45,6 +46,7 @@ class Workbench(App[None], inherit_bindings=False):
         self.memory = memory.Memory.load()
         self.keyboard = Keyboard(self)
         self.desk = Desk(self, Workspace(config.db, PATIENCE))
+        self.job = Job(self)
         self.frame = Frame()
         self.animation_level = "none"
         self._remembered = ""
@@ -68,6 +70,9 @@ class Workbench(App[None], inherit_bindings=False):
         self.keyboard.start(self._begin())
         self.run_worker(self.keyboard.pump(), group="services")
         self.set_interval(_REMEMBER_SECONDS, self.remember)
+
+    def on_unmount(self) -> None:
+        self.job.cancel.set()
 
     async def _begin(self) -> None:
         try:
@@ -134,9 +139,13 @@ class Workbench(App[None], inherit_bindings=False):
         self.tell(message)
         self.notify(printable(message), markup=False, timeout=3)
 
+    def dismiss_toasts(self) -> None:
+        if self._notifications:
+            self.clear_notifications()
+
     def complain(self, problem: TaxotuiError | str) -> None:
         self.tell(str(problem), "bad")
-        self.clear_notifications()
+        self.dismiss_toasts()
         self.notify(printable(str(problem)), severity="error", markup=False, timeout=6)
 
     def _handle_exception(self, error: Exception) -> None:

@@ -9,17 +9,18 @@ from taxotui.tui.widgets.rows import ItemRows
 
 
 def kind_part(kind: str) -> Part:
-    return f"{SYMBOLS[kind]} {kind:<10} ", kind
+    return f"{SYMBOLS.get(kind, '!')} {kind:<10} ", kind if kind in SYMBOLS else "bad"
+
+
+def last_labels(paths: str | None) -> str | None:
+    return paths and "; ".join(path.rpartition(PATH_SEPARATOR)[2] for path in paths.split("; "))
 
 
 def short_detail(change: Change) -> str:
     """With labels in place of whole paths, for a line that is short of room."""
     if change.kind not in ("moved", "merged", "deprecated"):
         return change.detail
-    before, after = (
-        text and "; ".join(path.rpartition(PATH_SEPARATOR)[2] for path in text.split("; "))
-        for text in (change.before, change.after)
-    )
+    before, after = last_labels(change.before), last_labels(change.after)
     return (change if before == after else change._replace(before=before, after=after)).detail
 
 

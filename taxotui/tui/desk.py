@@ -86,6 +86,18 @@ class Desk:
         await self._catch_up()
         return result
 
+    async def record(self, workflow: Callable[[Project], Result]) -> Result:
+        """Runs a workflow that touches no draft or version, and whose caller shows the result."""
+        before = self.workspace.stamp()
+        result = await asyncio.to_thread(workflow, self.project)
+        self._wrote(before)
+        self._app.frame.count_waiting()
+        return result
+
+    def _wrote(self, before: tuple[int, ...]) -> None:
+        if before == self._seen:
+            self._seen = self.workspace.stamp()
+
     async def save(self) -> None:
         if not self.unsaved:
             return
@@ -101,8 +113,7 @@ class Desk:
             self._app.frame.refresh_bars()
         for refusal in refused:
             self._app.complain(f"The draft was changed elsewhere, and an edit no longer fits. {refusal}")
-        if before == self._seen:
-            self._seen = self.workspace.stamp()
+        self._wrote(before)
         await self._app.frame.draft_changed()
 
     async def keep_in_step(self) -> None:

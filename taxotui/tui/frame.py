@@ -22,6 +22,7 @@ from taxotui.tui.widgets.tab import Tab
 from taxotui.workflows.history import count_waiting
 
 if TYPE_CHECKING:
+    from taxotui.tui.flows.refine_settings import RefineSettings
     from taxotui.tui.tree.tab import TreeTab
 
 Kind = TypeVar("Kind", bound=Tab)
@@ -43,7 +44,9 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         """Whether an input within this screen is waiting for an answer."""
         self.place = Place()
         self.waiting = 0
-        self.activity = ""
+        self.review: tuple[str, int] | None = None
+        """The `merge` or `refinement` that the Review tab is to show; None for the newest that waits."""
+        self.refine_settings: RefineSettings | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self.menus, self.tab_bar, self.body, self.status, self.footer)
@@ -72,6 +75,8 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
             tab.display = False
             await self.body.mount(tab)
             self.tabs[name] = tab
+        if name != self.showing:
+            self.app.tell("")
         self.showing = name
         for tab in self.tabs.values():
             tab.display = tab is self.tab
@@ -91,7 +96,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
 
     async def opened(self) -> None:
         desk, memory = self.app.desk, self.app.memory
-        self.place, self.waiting = Place(), 0
+        self.place, self.waiting, self.review, self.refine_settings = Place(), 0, None, None
         if desk.is_open:
             path, id = str(desk.workspace.path), str(desk.project.id)
             memory.workspaces.pop(path, None)
@@ -101,7 +106,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         for tab in self.tabs.values():
             await tab.opened()
         await self.show(wanted)
-        self._count_waiting()
+        self.count_waiting(greet=True)
 
     async def draft_changed(self) -> None:
         if await self.tree_tab.show_draft():
@@ -114,11 +119,14 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         for tab in self.tabs.values():
             tab.stale = True
         await self.tab.catch_up()
-        self._count_waiting()
+        self.count_waiting()
 
-    def _count_waiting(self) -> None:
+    def count_waiting(self, *, greet: bool = False) -> None:
         def show(waiting: int) -> None:
             self.waiting = waiting
+            if greet and waiting and self.showing != "review":
+                key = self.app.keymap.label("app.show_review")
+                self.app.tell(f"{count(waiting, 'item')} to review: press {key}.", "warn")
             self.refresh_bars()
 
         if self.app.desk.is_open:
@@ -137,8 +145,13 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
                 (f"[{text}]", "cursor") if name == self.showing else (f" {text} ", "warn" if badge else "")
             )
         actions = [partial(app.keyboard.put, f"app.show_{name}") for name in TABS]
-        self.tab_bar.show(tabs, [(self.activity and self.activity + " ", "warn")], actions)
+        self.tab_bar.show(tabs, self._activity(), actions)
         self.refresh_footer()
+
+    def _activity(self) -> list[Part]:
+        job = self.app.job
+        cancel = self.app.keymap.label("app.cancel_job")
+        return [(f" {job.progress}  ", "warn"), (cancel, "key bold"), (" cancel ", "")] if job.running else []
 
     def _open_menu(self, index: int) -> None:
         from taxotui.tui.flows.guidance import menu

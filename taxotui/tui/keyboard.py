@@ -113,6 +113,7 @@ class Keyboard:
         if app.at_rest and isinstance(item, events.Key) and not (typing and self._is_for_editor(item)):
             scopes = app.frame.scopes()
             if command := app.keymap.command(key_name(item), scopes):
+                app.dismiss_toasts()
                 app.run_command(command.id)
             return
         await App.on_event(app, item)

@@ -62,6 +62,4 @@ def _checked(id: str, keys: str | Sequence[str]) -> tuple[str, ...]:
 
 def _meet(one: str, other: str) -> bool:
     scopes = {COMMANDS[one].scope, COMMANDS[other].scope}
-    return one != other and (
-        len(scopes) == 1 or bool(scopes & {"app", "list"}) or scopes == {"tree", "details"}
-    )
+    return one != other and (len(scopes) == 1 or bool(scopes & {"app", "list"}))

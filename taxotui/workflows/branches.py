@@ -30,6 +30,14 @@ def add_branch(project: Project, tx: Transaction, name: str, version: int) -> Br
     return row
 
 
+def add_numbered_branch(project: Project, tx: Transaction, stem: str, version: int) -> BranchRow:
+    """Named `stem`, with a further number if that is taken."""
+    taken = {row.name for row in tx.rows(BranchRow, taxonomy_id=project.id)}
+    taken |= {row.name for row in tx.rows(TagRow, taxonomy_id=project.id)}
+    names = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
+    return add_branch(project, tx, next(name for name in names if name not in taken), version)
+
+
 def create_branch(
     project: Project, name: str, ref: str | int | None = None, *, switch: bool = False
 ) -> Branch:

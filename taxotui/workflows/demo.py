@@ -4,11 +4,14 @@ from importlib import resources
 from pathlib import Path
 
 from taxotui.config import data_folder
+from taxotui.models.llm.taxmorph import Options
+from taxotui.storage.files import read_text
 from taxotui.storage.formats import ReadOptions
 from taxotui.storage.workspace import Workspace
 from taxotui.workflows.examples import import_examples
 from taxotui.workflows.importing import import_source, read_source
 from taxotui.workflows.project import Project
+from taxotui.workflows.refining import refine_from_reply
 from taxotui.workflows.taxonomies import delete_taxonomy, list_taxonomies
 
 NAME = "shop"
@@ -26,9 +29,15 @@ def prepare_demo(workspace: Workspace, author: str, *, reset: bool = False) -> P
         if not reset:
             return project
         delete_taxonomy(project)
-    source = read_source(SAMPLE / "shop.csv", ReadOptions(language="en"))
-    import_source(workspace, source, NAME, author, message="Import the model-written sample shop")
-    import_examples(
-        workspace, SAMPLE / "products.csv", NAME, author, text="text", labels=["key"], split="split"
-    )
-    return Project.open(workspace, NAME, author)
+    workspace.create()
+    with workspace.write():
+        source = read_source(SAMPLE / "shop.csv", ReadOptions(language="en"))
+        import_source(workspace, source, NAME, author, message="Import the model-written sample shop")
+        import_examples(
+            workspace, SAMPLE / "products.csv", NAME, author, text="text", labels=["key"], split="split"
+        )
+        project = Project.open(workspace, NAME, author)
+        refine_from_reply(
+            project, Options(method="paths"), read_text(SAMPLE / "reply.json"), "model-written sample"
+        )
+        return project

@@ -28,5 +28,9 @@ def export_taxonomy(
 
 
 def export_changelog(workspace: Workspace, title: str, changes: Sequence[Change], path: Path) -> None:
+    export_text(workspace, as_markdown(title, changes), path)
+
+
+def export_text(workspace: Workspace, text: str, path: Path) -> None:
     with atomic_write(check_target(workspace, path)) as out:
-        out.write(as_markdown(title, changes))
+        out.write(text)

@@ -8,7 +8,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from taxotui.models.errors import WorkspaceError
-from taxotui.storage.rows import BranchRow, MergeRow, RefinementRow, TagRow, VersionRow
+from taxotui.storage.proposals import count_open_proposals
+from taxotui.storage.rows import BranchRow, MergeRow, TagRow, VersionRow
 from taxotui.storage.transaction import Transaction
 from taxotui.workflows.project import Project
 
@@ -49,7 +50,7 @@ class Status(NamedTuple):
     edits: list[str]
     changes: list[Change]
     waiting: int
-    """Refinements and merges that wait for review."""
+    """Proposals and merges that wait for review."""
 
 
 class Comparison(NamedTuple):
@@ -82,8 +83,7 @@ def count_waiting(project: Project) -> int:
 
 
 def _count_waiting(project: Project, tx: Transaction) -> int:
-    refinements = tx.rows(RefinementRow, taxonomy_id=project.id, status="pending")
-    return len(refinements) + len(tx.rows(MergeRow, taxonomy_id=project.id))
+    return count_open_proposals(tx, project.id) + len(tx.rows(MergeRow, taxonomy_id=project.id))
 
 
 def log(project: Project, ref: str | None = None) -> list[Version]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from taxotui.models.errors import NotFoundError, WorkspaceError
 from taxotui.models.taxonomy.diff import differs
-from taxotui.models.taxonomy.merge import Conflict, MergeResult, Side, merge
+from taxotui.models.taxonomy.merge import Conflict, Side, merge
 from taxotui.models.taxonomy.taxonomy import Patch, Taxonomy
 from taxotui.models.words import count
 from taxotui.storage.rows import BranchRow, MergeRow, VersionRow
@@ -14,22 +14,23 @@ from taxotui.workflows.history import Version, ancestry
 from taxotui.workflows.project import Project
 
 
+class Sides(NamedTuple):
+    base: Taxonomy
+    ours: Taxonomy
+    theirs: Taxonomy
+
+
 class WaitingMerge(NamedTuple):
     number: int
     branch: str
     origin: str
     message: str
     conflicts: list[Conflict]
+    sides: Sides
 
     @property
     def unsettled(self) -> int:
         return sum(conflict.choice is None for conflict in self.conflicts)
-
-
-class Sides(NamedTuple):
-    base: Taxonomy
-    ours: Taxonomy
-    theirs: Taxonomy
 
 
 def merge_branch(
@@ -77,7 +78,7 @@ def _merge_or_wait(
     result = merge(*sides, waiting.choices if waiting else None, prefer)
     if result.unsettled:
         row = waiting or hold(project, tx, branch, branch.head, sides, origin, message, source=source)
-        return _describe(row, result)
+        return WaitingMerge(row.number, row.branch, origin, row.message, result.conflicts, sides)
     if origin == "revert" and not differs(sides.ours, result.taxonomy):
         raise WorkspaceError(f"Nothing to revert: no change of v{source} is left on {branch.name}.")
     tx.delete(MergeRow, **same)
@@ -108,9 +109,7 @@ def hold(
 
 def waiting_merges(project: Project) -> list[WaitingMerge]:
     with project.workspace.read() as tx:
-        return [
-            _describe(row, _attempt(project, tx, row)) for row in tx.rows(MergeRow, taxonomy_id=project.id)
-        ]
+        return [_describe(project, tx, row) for row in tx.rows(MergeRow, taxonomy_id=project.id)]
 
 
 def choose(project: Project, number: int, choices: Mapping[str, Side | None]) -> WaitingMerge:
@@ -118,7 +117,7 @@ def choose(project: Project, number: int, choices: Mapping[str, Side | None]) ->
     with project.workspace.write() as tx:
         row = _find(project, tx, number)
         row.choices = {id: side for id, side in {**row.choices, **choices}.items() if side}
-        return _describe(row, _attempt(project, tx, row))
+        return _describe(project, tx, row)
 
 
 def finish(project: Project, number: int) -> Version | None:
@@ -127,7 +126,7 @@ def finish(project: Project, number: int) -> Version | None:
         row = _find(project, tx, number)
         branch = project.branch(tx, row.branch)
         head = project.clean_head(tx, branch)
-        result = _attempt(project, tx, row)
+        result = merge(*_sides(project, tx, row), row.choices)
         if result.unsettled:
             raise WorkspaceError(
                 f"{count(len(result.unsettled), 'conflict')} still to settle: choose a side."
@@ -155,12 +154,14 @@ def _find(project: Project, tx: Transaction, number: int) -> MergeRow:
     raise NotFoundError(f"Merge {number} is no longer waiting. See `taxotui review list`.")
 
 
-def _attempt(project: Project, tx: Transaction, row: MergeRow) -> MergeResult:
+def _sides(project: Project, tx: Transaction, row: MergeRow) -> Sides:
     then = project.snapshot(tx, row.ours)
     base, theirs = (then.patched(Patch.from_record(patch)) for patch in (row.base_patch, row.theirs_patch))
     ours = then if row.applied is not None else project.snapshot(tx, row.branch)
-    return merge(base, ours, theirs, row.choices)
+    return Sides(base, ours, theirs)
 
 
-def _describe(row: MergeRow, result: MergeResult) -> WaitingMerge:
-    return WaitingMerge(row.number, row.branch, row.origin, row.message, result.conflicts)
+def _describe(project: Project, tx: Transaction, row: MergeRow) -> WaitingMerge:
+    sides = _sides(project, tx, row)
+    conflicts = merge(*sides, row.choices).conflicts
+    return WaitingMerge(row.number, row.branch, row.origin, row.message, conflicts, sides)

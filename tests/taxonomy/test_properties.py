@@ -1,13 +1,16 @@
 import json
+from contextlib import suppress
 
 from hypothesis import given
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.diff import diff, differs
-from taxotui.models.taxonomy.edits import edit_from_record
+from taxotui.models.taxonomy.draft import Draft
+from taxotui.models.taxonomy.edits import Restore, edit_from_record
 from taxotui.models.taxonomy.merge import merge
+from taxotui.models.taxonomy.rollup import SubtreeSizes
 from taxotui.models.taxonomy.taxonomy import Patch, Scratch, Taxonomy
-from tests.trees import assert_sound, meaning, random_edit, random_taxonomy, seeds, wander
+from tests.trees import assert_sound, edited, meaning, random_edit, random_taxonomy, seeds, wander
 
 
 @given(seeds)
@@ -95,3 +98,44 @@ def test_any_choices_give_a_sound_taxonomy(rng):
                 break
             choices[result.unsettled[0].id] = rng.choice(["ours", "theirs"])
             result = merge(base, ours, theirs, choices)
+
+
+@given(seeds)
+def test_undo_restores_each_state_and_redo_returns(rng):
+    start = random_taxonomy(rng)
+    draft, states = Draft("main", 1, start, start), [meaning(start)]
+    for _ in range(12):
+        with suppress(EditError):
+            if (changed := draft.edited([random_edit(rng, draft.taxonomy)], "token")) is not draft:
+                draft = changed
+                states.append(meaning(draft.taxonomy))
+    for state in reversed(states[:-1]):
+        draft = draft.undone()
+        assert meaning(draft.taxonomy) == state
+    for state in states[1:]:
+        draft = draft.redone()
+        assert meaning(draft.taxonomy) == state
+
+
+@given(seeds)
+def test_a_restored_subtree_is_as_it_was_and_the_taxonomy_sound(rng):
+    old = wander(rng, random_taxonomy(rng), 1)
+    new = wander(rng, old, 14)
+    for source, target in ((old, new), (new, old)):
+        for _, id in list(source.walk())[:4]:
+            restored = edited(target, Restore(id, source))
+            assert_sound(restored)
+            below = [[(d, c, t.label(c)) for d, c in t.walk(id, repeat=True)] for t in (restored, source)]
+            assert below[0] == below[1]
+
+
+@given(seeds)
+def test_subtree_sizes_follow_edits(rng):
+    taxonomy = random_taxonomy(rng)
+    sizes = SubtreeSizes(taxonomy)
+    for _ in range(6):
+        assert all(
+            sizes[id] == len(taxonomy.descendants(id)) for id in ["", *dict(map(reversed, taxonomy.walk()))]
+        )
+        taxonomy = wander(rng, taxonomy, 2)
+        sizes = sizes.updated(taxonomy)

@@ -17,6 +17,7 @@ from taxotui.tui.dialogs.files import PickFile, ask_target
 from taxotui.tui.dialogs.importing import ask_import_name
 from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
 from taxotui.tui.flows.drafting import committed_first
+from taxotui.tui.review.actions import open_review
 from taxotui.workflows import demo, history, importing, taxonomies
 from taxotui.workflows.exporting import export_taxonomy
 
@@ -72,7 +73,7 @@ async def import_file(app: Workbench) -> None:
         done = await desk.run(lambda _: importing.import_source(*arguments))
         app.announce(f"Imported {entry.name}: {summarise(tally(done.changes))}.")
         if done.conflicts:
-            await app.frame.show("review")
+            await open_review(app, None)
 
 
 async def _read(app: Workbench, path: Path) -> importing.Source | None:
@@ -169,6 +170,11 @@ async def delete_taxonomy(app: Workbench) -> None:
 
 
 async def quit(app: Workbench) -> None:
+    if app.job.running:
+        about = "A run is in progress. What it has finished is kept, and it can be resumed."
+        if await app.ask(Confirm("Stop the run and quit?", about, {"enter": "quit"})) is None:
+            return
+        await app.job.stop()
     try:
         await app.desk.save()
     except TaxotuiError as error:

@@ -36,7 +36,6 @@ def previous_pane(app: Workbench) -> None:
 
 
 async def back(app: Workbench) -> None:
-    app.clear_notifications()
     await app.frame.tab.back()
     app.frame.refresh_footer()
 

@@ -13,6 +13,7 @@ from taxotui.tui.dialogs.files import ask_target
 from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
 from taxotui.tui.flows.drafting import committed_first, new_branch
 from taxotui.tui.history.tab import HistoryTab
+from taxotui.tui.review.actions import open_review
 from taxotui.workflows import branches, history, merging
 from taxotui.workflows.exporting import export_changelog
 from taxotui.workflows.history import Version
@@ -123,7 +124,7 @@ async def _merge(app: Workbench, workflow: Callable[[Project], Version | merging
     if isinstance(outcome, Version):
         app.announce(f"Made v{outcome.version}: {outcome.summary}.")
     else:
-        await app.frame.show("review")
+        await open_review(app, ("merge", outcome.number))
         app.tell(f"{count(outcome.unsettled, 'conflict')} to settle before anything is merged.", "warn")
 
 

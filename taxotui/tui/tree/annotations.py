@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from taxotui.models.taxonomy.change import KINDS, Change
 from taxotui.models.taxonomy.concept import ROOT
-from taxotui.models.taxonomy.draft import Draft
 from taxotui.models.taxonomy.rollup import SubtreeSizes
-from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.workflows.examples import counts_in
+from taxotui.workflows.history import Comparison
 
 
 @dataclass(frozen=True)
@@ -23,20 +22,21 @@ class Annotations:
     examples: Mapping[str, int] = field(default_factory=dict)
 
 
-def annotate(
-    taxonomy: Taxonomy, draft: Draft | None, earlier: Annotations, examples: Mapping[str, int]
-) -> Annotations:
-    sizes = earlier.sizes.updated(taxonomy) if earlier.sizes else SubtreeSizes(taxonomy)
-    sizes[ROOT]
+def annotate(comparison: Comparison, sizes: SubtreeSizes | None, examples: Mapping[str, int]) -> Annotations:
+    """For the comparison's new side. `sizes` are an earlier state's; None counts nothing."""
+    base, taxonomy, _ = comparison
+    if sizes:
+        sizes = sizes.updated(taxonomy)
+        sizes[ROOT]  # Counts now, rather than while a row is being drawn.
     changes: dict[str, list[Change]] = {}
     lost: Counter[str] = Counter()
-    for change in sorted(draft.changes if draft else (), key=lambda change: KINDS.index(change.kind)):
+    for change in sorted(comparison.changes, key=lambda change: KINDS.index(change.kind)):
         id = change.concept_id
         if id and taxonomy.in_tree(id):
             changes.setdefault(id, []).append(change)
-        elif id and draft:
+        elif id:
             while id and not taxonomy.in_tree(id):
-                id = draft.base.parent(id)
+                id = base.parent(id)
             lost[id] += 1
     above = frozenset(taxonomy.ancestors(*changes, *filter(None, lost)))
     return Annotations(sizes, changes, lost, above, counts_in(taxonomy, examples))

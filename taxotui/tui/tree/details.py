@@ -128,7 +128,7 @@ class _Layout:
         ]
         self.field("Properties", [*values, [([("+ add a property", "dim")], Entry("property"))]])
         self.field("Languages", [[([("+ translate", "dim")], Entry("language"))]])
-        self.field("Id", [[([(text, "dim")], None) for text in wrapped(id, self.room)]])
+        self.field("Id", [[([(id, "dim")], None)]])
 
     def say(self, text: str, style: str) -> None:
         self.rows += [[([(line, style)], None)] for line in wrapped(text[:_LONGEST_TEXT], self.width)]

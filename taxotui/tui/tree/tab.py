@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from functools import partial
 from typing import Any
 
 from textual.app import ComposeResult
@@ -13,6 +12,7 @@ from taxotui.models.taxonomy import search
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.draft import Draft
 from taxotui.models.taxonomy.edits.content import check_language
+from taxotui.models.taxonomy.rollup import SubtreeSizes
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count
 from taxotui.tui.latest import Latest
@@ -26,6 +26,7 @@ from taxotui.tui.tree.view import TreeView
 from taxotui.tui.widgets.split import Split
 from taxotui.tui.widgets.tab import Hint, Tab
 from taxotui.workflows.examples import stored_counts
+from taxotui.workflows.history import Comparison
 
 _FOLDS_REMEMBERED = 2000
 _SMALL_ENOUGH_TO_OPEN = 400
@@ -169,10 +170,13 @@ class TreeTab(Tab):
             self.show_details()
 
         draft = None if self.browsing else self._draft
-        taxonomy = draft.taxonomy if draft else self.taxonomy
-        self.annotating.request(
-            partial(annotate, taxonomy, draft, self.view.annotations, self._examples), show
-        )
+        taxonomy, earlier, examples = self.taxonomy, self.view.annotations, self._examples
+
+        def work() -> Annotations:
+            sides = (draft.base, draft.taxonomy, draft.changes) if draft else (taxonomy, taxonomy, [])
+            return annotate(Comparison(*sides), earlier.sizes or SubtreeSizes(taxonomy), examples)
+
+        self.annotating.request(work, show)
 
     def attend_to(self, ids: Collection[str]) -> None:
         """After an undo or redo, brings what it touched into view, unless the cursor is on it already."""

@@ -7,7 +7,7 @@ from textual import events
 from taxotui.models.taxonomy.change import SYMBOLS
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.taxonomy import Taxonomy
-from taxotui.tui.changes import short_detail
+from taxotui.tui.changes import last_labels
 from taxotui.tui.paint import Line, Part, spread
 from taxotui.tui.tree.annotations import Annotations
 from taxotui.tui.tree.outline import Outline, Trail
@@ -114,7 +114,7 @@ class TreeView(Rows):
     def clicked(self, index: int, x: int, event: events.Click) -> None:
         on_arrow = x + 2 - self.label_column(len(self.outline.trail_at(index))) in (0, 1)
         self.move_to(index)
-        if event.ctrl:
+        if event.ctrl and self is self.app.frame.tree_tab.view:
             self.app.keyboard.put("tree.mark")
         elif on_arrow or event.chain == 2:
             self.toggle()
@@ -154,13 +154,14 @@ class TreeView(Rows):
             line.append((" ⑂", "dim"))
         if taxonomy.is_deprecated(id):
             line.append(("  deprecated", "dim"))
-        if changes and changes[0].kind in ("renamed", "moved"):
-            line.append(("  " + short_detail(changes[0]).partition(" to ")[0] if changes[0].kind == "moved"
-                         else "  " + changes[0].detail, "dim"))  # fmt: skip
+        if changes and changes[0].kind == "renamed":
+            line.append((f"  {changes[0].detail}", "dim"))
+        elif changes and changes[0].kind == "moved":
+            line.append((f"  from {last_labels(changes[0].before) or 'the top level'}", "dim"))
         if id in notes.lost:
             line.append((f"  −{notes.lost[id]:,}", "removed"))
-        counted = notes.sizes is not None and size and notes.sizes.taxonomy.in_tree(id)
-        return spread(line, [(f" {notes.sizes[id]:,} " if counted and notes.sizes else " ", "dim")], width)
+        below = notes.sizes[id] if notes.sizes and size else 0
+        return spread(line, [(f" {below:,} " if below else " ", "dim")], width)
 
     def _label(self, id: str, style: str) -> Part:
         taxonomy = self.outline.taxonomy

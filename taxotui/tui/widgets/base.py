@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from taxotui.tui.app import Workbench
 
     class InWorkbench(MessagePump):
-        app: Workbench  # type: ignore[assignment]
+        app: Workbench
 
 else:
 

@@ -1,0 +1,127 @@
+"""The `refine` command."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from taxotui.cli.base import FILE, Context, cli, command, say
+from taxotui.cli.reviewing import conclude, review_lines, review_record
+from taxotui.models.errors import TaxotuiError
+from taxotui.models.llm.taxmorph.options import METHODS, Options
+from taxotui.models.llm.taxmorph.proposal import KINDS
+
+if TYPE_CHECKING:
+    from taxotui.workflows.asking import Run
+
+
+@command(cli, language="The language to refine in.  [default: the main one]")
+@click.option("--print-prompt", is_flag=True, help="Print the prompt, to paste into any chat.")
+@click.option("--reply", type=FILE, metavar="FILE", help="Read that chat's reply; - is standard input.")
+@click.option("--llm", metavar="PROFILE", help="Ask this model.  [default: the configured one]")
+@click.option("--resume", type=int, metavar="N", help="Finish an interrupted refinement.")
+@click.option("--scope", metavar="CONCEPT", help="Refine only this subtree.")
+@click.option(
+    "--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True, help="What to ask for."
+)
+@click.option("--instructions", default="", help="Anything else that the model should know.")
+@click.option(
+    "--allow", "kinds", multiple=True, type=click.Choice(KINDS), help="Only these kinds; may be repeated."
+)
+@click.option(
+    "--lock", "locked", multiple=True, metavar="CONCEPT", help="Leave this as it is; may be repeated."
+)
+@click.option("--lock-levels", type=click.IntRange(0), default=0, metavar="N", help="Leave the top N levels.")
+@click.option(
+    "--samples", type=click.IntRange(1, 50), default=1, metavar="N", help="Refine N times, on N branches."
+)
+@click.option(
+    "--accept", type=click.Choice(["all", "none"]), default="none", show_default=True,
+    help="all commits every proposal but the near misses; none leaves them for review.",
+)  # fmt: skip
+@click.option("--yes", is_flag=True, help="Send without asking.")
+def refine(
+    context: Context, print_prompt: bool, reply: Path | None, llm: str | None, resume: int | None,
+    samples: int, accept: str, yes: bool, **asked: Any,
+) -> None:  # fmt: skip
+    """Have a language model propose a better taxonomy (TaxMorph)."""
+    from taxotui.storage.files import read_text
+    from taxotui.workflows import refining, reviewing
+
+    if print_prompt + bool(reply) + bool(llm or resume or samples > 1) > 1:
+        raise click.UsageError(
+            "Choose one of --print-prompt, --reply and --llm (with --samples or --resume)."
+        )
+    project, options = context.project, _options(context, **asked)
+    if print_prompt:
+        text = refining.prompt(project, options, context.config.llm.templates)
+        context.report(
+            {"prompt": text, "refinement": None, "version": None, "proposals": []}, text.split("\n")
+        )
+        return
+    if reply:
+        text = sys.stdin.read() if reply == Path("-") else read_text(reply)
+        numbers, problem = [refining.refine_from_reply(project, options, text, f"file {reply.name}")], None
+    else:
+        numbers, problem = _ask(context, options, llm, resume, samples, yes)
+
+    records, lines = [], []
+    for number in numbers:
+        outcome: dict[str, object] = {"version": None}
+        closing = ["Waiting in the app's Review tab, or see `taxotui review --help`."]
+        if accept == "all":
+            with project.workspace.write():
+                reviewing.accept_all(project, number)
+                outcome, closing = conclude(context, number, None)
+        review = reviewing.load_review(project, number)
+        records.append(review_record(review) | outcome)
+        lines += [*review_lines(review), *(closing if review.items else ["It proposes no changes."])]
+    if records:
+        context.report(records[0] | ({"samples": records} if len(records) > 1 else {}), lines)
+    if problem:
+        raise TaxotuiError(f"{problem} The same command resumes it.")
+
+
+def _options(
+    context: Context, scope: str | None, method: str, instructions: str,
+    kinds: tuple[str, ...], locked: tuple[str, ...], lock_levels: int,
+) -> Options:  # fmt: skip
+    from taxotui.models.taxonomy.lookup import find_concept
+
+    def id(name: str) -> str:
+        return find_concept(context.project.load(), name, context.language)
+
+    ids = tuple(map(id, locked))
+    return Options(
+        method, scope and id(scope), instructions, kinds or KINDS, ids, lock_levels, context.language
+    )
+
+
+def _ask(
+    context: Context, options: Options, llm: str | None, resume: int | None, samples: int, yes: bool
+) -> Run:
+    from taxotui.workflows import asking, planning
+
+    project, config = context.project, context.config.llm
+    if resume:
+        plan = planning.plan_resumption(project, config, llm, resume)
+    else:
+        plan = planning.plan_refinement(project, config, llm, options, samples)
+    if not (yes or sys.stdin.isatty()):
+        raise TaxotuiError(f"Nothing was sent. {' '.join(plan.notice())} Pass --yes to agree.")
+    for line in plan.notice():
+        say(line, err=True)
+    if not (yes or click.confirm("Send?", err=True)):
+        raise TaxotuiError("Nothing was sent.")
+
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"\r\x1b[K{text}", err=True, nl=False, color=True)
+
+    try:
+        return asking.carry_out(project, plan, lambda progress: show(asking.describe_progress(progress)))
+    finally:
+        show("")

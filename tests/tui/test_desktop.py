@@ -1,0 +1,182 @@
+import random
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from taxotui.config import user_file
+from taxotui.models.taxonomy import edits as e
+from taxotui.storage.workspace import Workspace
+from taxotui.tui.commands import COMMANDS
+from taxotui.workflows.demo import prepare_demo
+from taxotui.workflows.taxonomies import list_taxonomies
+from tests.projects import committed, draft_edits, held_by_a_shell, reopened
+from tests.trees import AWKWARD, assert_sound
+from tests.tui.driver import running
+
+
+def test_every_command_has_a_handler_and_a_test_that_presses_its_key():
+    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    for command in COMMANDS.values():
+        assert callable(getattr(import_module(f"taxotui.tui.{command.module}"), command.id.partition(".")[2]))
+        assert f'"{command.id}"' in tests, command.id
+
+
+async def test_menus_palette_and_help_run_and_list_commands(shop):
+    async with running(shop.workspace, (80, 24)) as user:
+        await user.do("app.menu")
+        await user.press("right", "right")
+        assert "Add children" in user.screen
+        await user.type("rGalley\n")
+        await user.do("app.show_history", "app.palette")
+        await user.type("rename tree.\nKitchenette\n")
+        assert user.cursor == "Kitchenette"
+        await user.do("app.show_help")
+        assert "Mark or unmark" in user.screen
+        await user.press("G")
+        assert "Marks in the tree" in user.screen
+
+
+async def test_the_mouse_selects_folds_opens_menus_and_drags_the_divider(shop):
+    async with running(shop.workspace) as user:
+        tab = user.app.frame.tree_tab
+
+        async def click(text, nudge=0):
+            y, line = next((y, line) for y, line in enumerate(user.screen.splitlines()) if text in line)
+            await user.pilot.click(offset=(line.index(text) + nudge, y))
+            await user.wait()
+
+        await click("▸ Pans")
+        await click("Woks")
+        assert user.cursor == "Woks"
+        await click("r rename")
+        await user.type("Stir-fry")
+        await click("Boats")
+        assert user.children("Pans") == ["Stir-fry"]
+        await click("Edit")
+        await click("Undo")
+        assert user.children("Pans") == ["Woks"]
+        await user.pilot.mouse_down(offset=(tab.view.region.right - 1, 10))
+        await user.pilot.hover(offset=(29, 10))
+        await user.pilot.mouse_up(offset=(29, 10))
+        await user.do("app.grow_pane", "app.grow_pane", "app.shrink_pane")
+        assert tab.view.region.width == 35
+        await click("History")
+        await user.do("app.show_tree")
+        assert "history" in user.app.frame.tabs
+
+
+async def test_it_reopens_where_it_was_left(shop):
+    async with running(shop.workspace) as user:
+        await user.go("Woks")
+        await user.do("app.theme", "app.show_history", "app.quit")
+    async with running(shop.workspace) as user:
+        assert (user.cursor, user.app.frame.showing, user.app.current_theme.dark) == (
+            "Woks",
+            "history",
+            False,
+        )
+
+
+async def test_keys_can_be_remapped(shop):
+    user_file().parent.mkdir(parents=True)
+    user_file().write_text('theme = "nord"\n[keys]\ntree.rename = "e"\nlist.down = "ctrl+n"')
+    async with running(shop.workspace) as user:
+        assert "e rename" in user.screen and user.app.theme == "nord"
+        await user.press("j", "r", "ctrl+n")
+        await user.type("eBeakers\n")
+        assert user.taxonomy.label("Cups") == "Beakers"
+
+
+async def test_a_first_run_says_what_to_do_and_manages_taxonomies(tmp_path):
+    Path("data").mkdir()
+    Path("data/texts.csv").write_text("text,domain,area\nfirst,Billing,Other\nsecond,Login,Other\n")
+    workspace = Workspace(tmp_path / "first.duckdb")
+    async with running(workspace, (80, 24)) as user:
+        assert "import a file" in user.screen and not workspace.exists
+        await user.do("app.new")
+        await user.type("notes\naTea\n\n")
+        await user.do("app.import_file")
+        await user.type("da\ttex\nlevels\ndomain, area\n")
+        assert "4 concepts" in user.screen
+        await user.press("enter")
+        await user.do("app.export_file")
+        await user.type("paths\nout.txt\n")
+        Path("out.txt").write_text(Path("out.txt").read_text() + "Login > Reset\n")
+        await user.type("iout\ntexts\n")
+        assert "1 added" in user.screen
+        await user.press("enter")
+        await user.do("app.rename_taxonomy")
+        await user.type("tickets\n")
+        await user.do("app.switch")
+        await user.press("enter")
+        assert user.rows == ["Tea"]
+        await user.do("app.delete_taxonomy")
+        await user.type("notes\n")
+        assert [(t.name, t.concepts) for t in list_taxonomies(workspace)] == [("tickets", 5)]
+        await user.do("app.sample")
+        assert "146 concepts" in user.screen and "Review (29)" in user.screen
+        await user.do("app.open_workspace")
+        await user.type("out.txt\n")
+        assert "not a taxotui workspace" in user.status
+        await user.do("app.recent")
+        await user.press("enter")
+        assert "Reset" in user.rows
+
+
+async def test_outside_changes_are_noticed(shop):
+    async with running(shop.workspace) as user:
+        await user.type("rGalley\n")
+        draft_edits(reopened(shop), e.Rename("Cups", "Beakers"))
+        await user.until(lambda: "Beakers" in user.screen)
+        assert user.rows[:2] == ["Galley", "Beakers"] and "2 edits" in user.screen
+
+
+async def test_it_never_says_saved_while_a_shell_holds_the_file(shop):
+    async with running(shop.workspace) as user:
+        user.app.desk.workspace.patience = 0.05
+        with held_by_a_shell(shop.workspace.path):
+            await user.press("r", "X", "enter", for_background=False)
+            await user.until(lambda: "NOT SAVED" in user.screen)
+            await user.press("q", for_background=False)
+            assert "would be lost" in user.screen
+            await user.press("escape", for_background=False)
+        await user.wait()
+        assert "· saved" in user.screen and reopened(shop).load().label("Kitchen") == "X"
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_random_keys_and_sizes_never_crash_it(workspace, seed):
+    rng, project = random.Random(seed), prepare_demo(workspace, "tester")
+    ids = [id for _, id in project.load().walk()]
+    committed(project, *(e.Rename(id, label) for id, label in zip(ids, AWKWARD, strict=False)))
+    # These would leave the test's folder, or end it.
+    left_out = (
+        "app.quit",
+        "app.open_workspace",
+        "app.import_file",
+        "app.export_file",
+        "app.refine",
+        "app.draft_definitions",
+        "history.changelog",
+        "sql.export_result",
+    )
+    async with running(workspace) as user:
+        banned = {key for id in left_out for key in COMMANDS[id].keys} | {".", "f10", ":", "ctrl+p"}
+        keys = [c.keys[0] for c in COMMANDS.values() if c.keys[0] not in banned] + [
+            "enter",
+            "escape",
+            "j",
+        ] * 12
+        for _ in range(12):
+            await user.type(
+                "".join(
+                    {"enter": "\n", "escape": "\x1b", "space": " ", "tab": "\t"}.get(
+                        k, k[-1] if len(k) == 1 else ""
+                    )
+                    for k in rng.choices(keys, k=15)
+                )
+            )
+            await user.pilot.resize_terminal(rng.randrange(20, 170), rng.randrange(6, 50))
+        assert user.app.is_running
+    assert_sound(reopened(project).load())
