@@ -8,6 +8,7 @@ import click
 
 from taxotui.cli import browsing, editing, history, naming, querying, refining, reviewing, transfer, workspace
 from taxotui.cli.base import Context, cli, say
+from taxotui.cli.startup import hide_pandas
 from taxotui.models.errors import TaxotuiError
 
 __all__ = [
@@ -53,6 +54,5 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
-    # DuckDB and Arrow import pandas if it happens to be installed, which would double every start.
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    hide_pandas()
     sys.exit(run())

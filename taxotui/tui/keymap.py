@@ -20,7 +20,7 @@ class Keymap:
         chosen = {id: _checked(id, keys) for id, keys in overrides.items()}
         self.by_command: dict[str, tuple[str, ...]] = {}
         for id, command in COMMANDS.items():
-            rivals = {key: other for other, keys in chosen.items() for key in keys if _meet(id, other)}
+            rivals = {key: other for other, keys in chosen.items() for key in keys if _clash(id, other, key)}
             if clash := next((key for key in chosen.get(id, ()) if key in rivals), None):
                 raise ConfigError(f"[keys] gives “{clash}” to both {id} and {rivals[clash]}. Change one.")
             self.by_command[id] = chosen.get(id, tuple(key for key in command.keys if key not in rivals))
@@ -60,6 +60,9 @@ def _checked(id: str, keys: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(key[-1].upper() if re.fullmatch(r"shift\+[a-z]", key) else key for key in listed)
 
 
-def _meet(one: str, other: str) -> bool:
+def _clash(one: str, other: str, key: str) -> bool:
+    """A key that both have by default is meant to be shared: the inner scope's command stands in."""
+    if key in COMMANDS[one].keys and key in COMMANDS[other].keys:
+        return False
     scopes = {COMMANDS[one].scope, COMMANDS[other].scope}
     return one != other and (len(scopes) == 1 or bool(scopes & {"app", "list"}))

@@ -22,8 +22,8 @@ async def test_a_question_leads_to_a_concept(shop):
 
 async def test_a_million_rows_scroll_and_export(shop):
     async with running(shop.workspace) as user:
-        await user.type("4FROM range(1000000);\n\x1b")
-        await user.do("list.last")
+        await user.type("4FROM range(1000000);\n")
+        await user.do("app.back", "list.last")
         assert "999999" in user.screen and "1,000,000 rows" in user.screen and "range" in user.screen
         await user.do("sql.export_result")
         await user.type("all.parquet\n")

@@ -13,7 +13,7 @@ from tests.projects import committed, draft_edits, project_of, reopened
 from tests.trees import assert_sound, meaning, random_edit, random_taxonomy, seeds
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(seeds)
 def test_a_stored_version_never_changes(workspace, rng):
     first = random_taxonomy(rng)

@@ -152,10 +152,9 @@ class ReviewTab(Tab):
             taxonomy = view.outline.taxonomy
             fallbacks = [item.proposal.target_id] if isinstance(item, Item) else []
             candidates = [id, *taxonomy.successors(id), *fallbacks] if id else []
-            view.outline = Outline(taxonomy)
-            if not any(view.reveal(candidate or "") for candidate in candidates):
-                view.refold(())
-            elif isinstance(item, Item) and item.proposal.kind in ("added", "split"):
+            view.show(Outline(taxonomy), ())
+            found = any(view.reveal(candidate or "") for candidate in candidates)
+            if found and isinstance(item, Item) and item.proposal.kind in ("added", "split"):
                 view.toggle(True)
             view.reset(view.count, top=view.cursor - view.size.height // 2)
 
