@@ -7,19 +7,20 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
+from taxotui.models.encoder.settings import Device, Settings
 from taxotui.models.errors import ConfigError
 from taxotui.models.llm.providers.profile import Profile, default_profiles
 from taxotui.storage.files import read_text
 
 LOCAL_FILE = Path("taxotui.toml")
 # That file may come from a stranger's repository, so it may not say where data goes or what is read.
-_LOCAL_KEYS = ("keys", "theme", "language")
-_FROM_ENVIRONMENT = ("db", "author", "theme", "language")
+_LOCAL_KEYS = ("keys", "theme", "language", "checks", "training")
+_FROM_ENVIRONMENT = ("db", "author", "theme", "language", "encoder", "device")
 
 
 def user_file() -> Path:
@@ -46,6 +47,22 @@ class LlmConfig(BaseModel):
     profiles: dict[str, Profile] = {}
 
 
+class Training(BaseModel):
+    """The numbers that a file may set. None leaves each to the recipe."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    seed: int | None = None
+    threads: int | None = None
+    max_tokens: int | None = None
+    validation_share: float | None = None
+    minutes: float | None = None
+    steps: int | None = None
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
+
+
 class Setting(NamedTuple):
     key: str
     value: Any
@@ -61,10 +78,24 @@ class Config(BaseModel):
     language: str | None = None
     keys: dict[str, str | list[str]] = {}
     llm: LlmConfig = LlmConfig()
+    encoder: str | None = Field(default=None, min_length=1)
+    device: Device = "auto"
+    training: Training = Training()
+    checks: dict[str, Literal["error", "warning", "info", "off"]] = {}
     _sources: dict[str, str] = PrivateAttr(default_factory=dict)
 
     def source(self, key: str) -> str:
         return self._sources.get(key, "default")
+
+    def training_settings(self, **chosen: object) -> Settings:
+        """What is `chosen`, unless it is None, overrides the configuration."""
+        values = {"encoder": self.encoder, "device": self.device, **self.training.model_dump()}
+        given = {name: value for name, value in [*values.items(), *chosen.items()] if value is not None}
+        try:
+            return Settings.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise ConfigError(f"The training setting “{fault['loc'][0]}”: {fault['msg']}.") from None
 
     def settings(self) -> list[Setting]:
         values = _flatten(self.model_dump(mode="json"))
@@ -156,7 +187,8 @@ def _explain(error: ValidationError, sources: Mapping[str, str]) -> str:
     key, source = ".".join(path), next((sources[p] for p in prefixes if p in sources), "the settings")
     if not unknown:
         return f"{source}: “{key}”: {fault['msg']}."
-    known = [*Config.model_fields, *LlmConfig.model_fields, *(field.name for field in fields(Profile))]
+    known = [*Config.model_fields, *LlmConfig.model_fields, *Training.model_fields]
+    known += [field.name for field in fields(Profile)]
     near = difflib.get_close_matches(path[-1], known, 1)
     hint = f"Did you mean “{near[0]}”?" if near and near[0] != path[-1] else "See `taxotui config`."
     return f"{source}: there is no setting “{key}”. {hint}"

@@ -3,28 +3,23 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 import click
 
-from taxotui.cli import browsing, editing, history, naming, querying, refining, reviewing, transfer, workspace
 from taxotui.cli.base import Context, cli, say
 from taxotui.cli.startup import hide_pandas
 from taxotui.models.errors import TaxotuiError
 
-__all__ = [
-    "browsing",
-    "cli",
-    "editing",
-    "history",
-    "main",
-    "naming",
-    "querying",
-    "refining",
-    "reviewing",
-    "run",
-    "transfer",
-    "workspace",
-]
+__all__ = ["cli", "main", "run"]
+
+# Each adds its commands to `cli` when it is imported.
+_COMMAND_MODULES = (
+    "browsing crosswalk editing examples history measuring naming "
+    "querying refining reviewing transfer workspace"
+)
+for _name in _COMMAND_MODULES.split():
+    import_module(f"{__name__}.{_name}")
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

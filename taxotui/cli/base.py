@@ -76,6 +76,10 @@ def say(line: str, *, err: bool = False) -> None:
     click.echo(line if isinstance(line, Styled) else printable(line), err=err)
 
 
+def comma_list(text: str | None) -> tuple[str, ...]:
+    return tuple(name.strip() for name in (text or "").split(",") if name.strip())
+
+
 def note(line: str) -> None:
     say(f"note: {line}", err=True)
 

@@ -1,4 +1,4 @@
-"""Commands that read and write files: import, export, examples."""
+"""Commands that read and write files: import and export."""
 
 import io
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from taxotui.cli.base import FILE, Context, cli, command, group, note
+from taxotui.cli.base import FILE, Context, cli, comma_list, command, note
 from taxotui.cli.changes import change_lines
 from taxotui.models.words import count
 
@@ -15,10 +15,6 @@ PREFER = click.option(
     type=click.Choice(["ours", "theirs"]),
     help="Settle every conflict for one side, without review.",
 )
-
-
-def _names(text: str | None) -> tuple[str, ...]:
-    return tuple(name.strip() for name in (text or "").split(",") if name.strip())
 
 
 @command(cli, "import", language="The language that the file is written in.")
@@ -53,7 +49,7 @@ def import_(
 
     options = ReadOptions(
         format=format_name, language=context.language, encoding=encoding, separator=separator,
-        key_column=key, parent_column=parent, label_column=label, levels=_names(levels),
+        key_column=key, parent_column=parent, label_column=label, levels=comma_list(levels),
     )  # fmt: skip
     source = read_source(file, options)
     done = import_source(
@@ -115,40 +111,3 @@ def export(context: Context, ref: str, format_name: str | None, output: Path | N
             notes = write_taxonomy(taxonomy, format_name, sys.stdout, context.language)
     for text in notes:
         note(text)
-
-
-examples = group("examples", "Labelled texts.")
-
-
-@command(examples, "import")
-@click.argument("file", type=FILE)
-@click.option("--text", required=True, metavar="COL", help="The column of texts.")
-@click.option(
-    "--labels", required=True, metavar="COL,COL…", help="Level columns, or one of keys, paths or labels."
-)
-@click.option("--split", metavar="COL", help="A column that says train, validation or test.")
-@click.option(
-    "--create", is_flag=True, help="Commit missing concepts, or the whole taxonomy, from the labels."
-)
-@click.option("--name", help="The taxonomy, as -t.")
-def import_examples(
-    context: Context, file: Path, text: str, labels: str, split: str | None, create: bool, name: str | None
-) -> None:
-    """Import labelled texts from a table."""
-    from taxotui.workflows import examples
-
-    done = examples.import_examples(
-        *(context.workspace, file, name or context.taxonomy, context.config.author),
-        text=text,
-        labels=_names(labels),
-        split=split,
-        create=create,
-    )
-    line = f"Added {count(done.examples, 'example')} to {done.taxonomy}"
-    line += f"; {done.already_there:,} were there already" if done.already_there else ""
-    line += (
-        f"; v{done.version} has {count(done.concepts_created, 'new concept')}"
-        if done.concepts_created
-        else ""
-    )
-    context.report(done._asdict(), line)

@@ -5,6 +5,8 @@ This is plain data, so the command line can check a configuration without loadin
 
 from typing import NamedTuple
 
+from taxotui.tui.dashboard.keys import ROWS
+
 MENUS = ("File", "Edit", "Concept", "Version", "AI", "View", "Help")
 SCOPES = {
     "app": "Everywhere",
@@ -13,6 +15,8 @@ SCOPES = {
     "details": "Details pane",
     "history": "History",
     "review": "Review",
+    "dashboard": "Dashboard",
+    "classifier": "Classifier",
     "sql": "SQL",
 }
 
@@ -150,7 +154,9 @@ _ALL = [
         ("show_tree", "1", "Tree", "tree"),
         ("show_history", "2", "History", "history"),
         ("show_review", "3", "Review", "review"),
-        ("show_sql", "4", "SQL", "SQL"),
+        ("show_dashboard", "4", "Dashboard", "dashboard"),
+        ("show_classifier", "5", "Classifier", "classifier"),
+        ("show_sql", "6", "SQL", "SQL"),
     ),
     *_group("tree", "tree.folding", "View",
         ("zoom_in", "z", "Zoom into this subtree", "zoom"),
@@ -194,6 +200,7 @@ _ALL = [
         ("first", "g home", "To the top", "top"),
         ("last", "G end", "To the bottom", "bottom"),
     ),
+    *_group("dashboard", "dashboard.actions", "", *ROWS),
     *_group("sql", "sql.actions", "",
         ("run", "r ctrl+r f5", "Run the query", "run"),
         ("cancel", "x ctrl+g", "Cancel the query", "cancel"),

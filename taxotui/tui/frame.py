@@ -26,7 +26,14 @@ if TYPE_CHECKING:
     from taxotui.tui.tree.tab import TreeTab
 
 Kind = TypeVar("Kind", bound=Tab)
-TABS = {"tree": "Tree", "history": "History", "review": "Review", "sql": "SQL"}
+TABS = {
+    "tree": "Tree",
+    "history": "History",
+    "review": "Review",
+    "dashboard": "Dashboard",
+    "classifier": "Classifier",
+    "sql": "SQL",
+}
 
 
 class Frame(InWorkbench, Screen[None], inherit_bindings=False):

@@ -22,7 +22,7 @@ async def test_a_question_leads_to_a_concept(shop):
 
 async def test_a_million_rows_scroll_and_export(shop):
     async with running(shop.workspace) as user:
-        await user.type("4FROM range(1000000);\n")
+        await user.type("6FROM range(1000000);\n")
         await user.do("app.back", "list.last")
         assert "999999" in user.screen and "1,000,000 rows" in user.screen and "range" in user.screen
         await user.do("sql.export_result")
@@ -32,7 +32,7 @@ async def test_a_million_rows_scroll_and_export(shop):
 
 async def test_the_schema_history_errors_and_cancel(shop):
     async with running(shop.workspace) as user:
-        await user.type("4\x1b\t")
+        await user.type("6\x1b\t")
         await user.do("list.last", "list.right", "list.down")
         assert "taxonomy: The taxonomy's name" in user.status
         await user.do("list.left", "sql.open_selected", "sql.run")

@@ -21,6 +21,14 @@ async def show_review(app: Workbench) -> None:
     await app.frame.show("review")
 
 
+async def show_dashboard(app: Workbench) -> None:
+    await app.frame.show("dashboard")
+
+
+async def show_classifier(app: Workbench) -> None:
+    await app.frame.show("classifier")
+
+
 async def show_sql(app: Workbench) -> None:
     await app.frame.show("sql")
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.strip import Strip
 
-from taxotui.tui.paint import Line, Part, padded, spread
+from taxotui.tui.paint import Line, Part, padded
 from taxotui.tui.widgets.rows import Rows
 from taxotui.workflows.queries import cell_text, values
 
@@ -28,7 +28,9 @@ class Grid(Rows):
 
     @staticmethod
     def measure(table: pa.Table) -> list[int]:
-        sample = table.slice(0, _SAMPLED)
+        """From the first rows, and from others spread up to the last."""
+        spread_out = range(table.num_rows - 1, _SAMPLED, -max(1, table.num_rows // _SAMPLED))
+        sample = pa.concat_tables([table.slice(0, _SAMPLED), *(table.slice(row, 1) for row in spread_out)])
         return [
             min(_WIDEST, max(4, *(cell_len(cell_text(value)[:_WIDEST]) for value in [name, *values(column)])))
             for name, column in zip(table.column_names, sample.columns, strict=True)
@@ -91,8 +93,9 @@ class Grid(Rows):
             text, style = ("NULL", "dim") if value is None else (cell_text(value), "")
             if index == 0:
                 style = "key bold" + " underline" * (column == self.column)
-            is_number = isinstance(value, int | float) and not isinstance(value, bool) and len(text) <= room
-            line += spread([], [(text, style)], room) if is_number else padded([(text, style)], room)
+            # A number that is cut short would read as another, so it overflows its column instead.
+            is_number = isinstance(value, int | float) and not isinstance(value, bool)
+            line += [(text.rjust(room), style)] if is_number else padded([(text, style)], room)
             line.append((" " * _GAP, ""))
             if self._span(self._first, column) > width:
                 break

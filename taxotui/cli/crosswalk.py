@@ -1,0 +1,1 @@
+"""Commands that map one version to another."""
