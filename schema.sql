@@ -125,6 +125,7 @@ CREATE TABLE _merges (
     applied INTEGER, -- for an import, the version that took everything but the conflicts
     base_patch JSON NOT NULL, -- both from the version `ours`
     theirs_patch JSON NOT NULL,
+    guesses JSON NOT NULL, -- the ids that an import took for renamed or moved
     choices JSON NOT NULL
 );
 
@@ -169,18 +170,22 @@ CREATE TABLE _placements (
     batch INTEGER NOT NULL,
     number INTEGER NOT NULL,
     base_version INTEGER NOT NULL,
-    result_version INTEGER,
-    concept_id VARCHAR NOT NULL,
+    model VARCHAR NOT NULL,
+    concept_id VARCHAR NOT NULL, -- what its id will be; other terms of the batch may stand under it
     label VARCHAR NOT NULL,
     definition VARCHAR NOT NULL,
-    proposed_parent_id VARCHAR,
+    language VARCHAR,
+    proposed_parent_id VARCHAR NOT NULL, -- blank for the top level
     proposed_parent VARCHAR,
-    final_parent_id VARCHAR,
+    final_parent_id VARCHAR NOT NULL,
     final_parent VARCHAR,
-    confidence DOUBLE,
+    confidence DOUBLE NOT NULL,
     candidates JSON NOT NULL,
     reason VARCHAR NOT NULL,
-    decision VARCHAR NOT NULL
+    warning VARCHAR, -- why a person should look at it
+    duplicate_id VARCHAR,
+    decision VARCHAR NOT NULL,
+    concluded BOOLEAN NOT NULL -- its decision has been carried out
 );
 
 CREATE TABLE _llm_calls (
@@ -209,20 +214,25 @@ CREATE TABLE _examples (
     id VARCHAR NOT NULL,
     text VARCHAR NOT NULL,
     concept_ids VARCHAR[] NOT NULL, -- as it came; each version forwards them
-    split VARCHAR,
-    group_key VARCHAR
+    split VARCHAR NOT NULL,
+    group_key VARCHAR,
+    version INTEGER NOT NULL, -- the one that its labels were looked up in
+    number BIGINT NOT NULL
 );
 
 CREATE TABLE _training_runs (
     taxonomy_id BIGINT NOT NULL,
     number INTEGER NOT NULL,
     version INTEGER NOT NULL,
+    uncommitted_edits INTEGER NOT NULL,
     recipe VARCHAR NOT NULL,
     encoder VARCHAR NOT NULL,
     seed BIGINT NOT NULL,
     settings JSON NOT NULL,
     data_checksum VARCHAR NOT NULL,
+    examples JSON NOT NULL, -- how many, by split
     status VARCHAR NOT NULL,
+    macro_f1 DOUBLE,
     seconds DOUBLE,
     created_at TIMESTAMPTZ NOT NULL
 );
@@ -231,6 +241,7 @@ CREATE TABLE _metrics (
     taxonomy_id BIGINT NOT NULL,
     version INTEGER NOT NULL,
     encoder VARCHAR,
+    texts VARCHAR, -- what was embedded; null for the figures of a training run
     run INTEGER,
     step INTEGER,
     depth INTEGER,
@@ -383,14 +394,20 @@ CREATE VIEW proposals AS
 
 CREATE VIEW placements AS
     SELECT
-        t.name AS taxonomy, batch, label, proposed_parent, final_parent, confidence, reason, decision,
-        base_version, result_version, concept_id
-    FROM _placements JOIN _taxonomies AS t ON t.id = taxonomy_id
+        t.name AS taxonomy, batch, label, proposed_parent,
+        CASE WHEN decision = 'accepted' THEN final_parent END AS final_parent,
+        confidence, reason, decision, warning, model, base_version,
+        (
+            SELECT min(version) FROM _changes AS c
+            WHERE c.taxonomy_id = p.taxonomy_id AND c.concept_id = p.concept_id
+        ) AS result_version,
+        concept_id
+    FROM _placements AS p JOIN _taxonomies AS t ON t.id = p.taxonomy_id
     ORDER BY taxonomy, batch, number;
 
 CREATE VIEW llm_calls AS
     SELECT
-        t.name AS taxonomy, number AS call, refinement, part, host, model, outcome, input_tokens,
+        t.name AS taxonomy, number AS call, refinement, placement_batch, part, host, model, outcome, input_tokens,
         output_tokens, cached_tokens, cost_usd, seconds, created_at, prompt, reply
     FROM _llm_calls JOIN _taxonomies AS t ON t.id = taxonomy_id
     ORDER BY taxonomy, call;
@@ -408,12 +425,14 @@ CREATE VIEW examples AS
     LEFT JOIN latest USING (taxonomy_id, concept_id);
 
 CREATE VIEW training_runs AS
-    SELECT t.name AS taxonomy, number AS run, version, recipe, encoder, seed, settings, status, seconds, created_at
+    SELECT
+        t.name AS taxonomy, number AS run, version, uncommitted_edits, recipe, encoder, status, macro_f1,
+        seconds, seed, settings, examples, data_checksum, created_at
     FROM _training_runs JOIN _taxonomies AS t ON t.id = taxonomy_id
     ORDER BY taxonomy, run;
 
 CREATE VIEW metrics AS
-    SELECT t.name AS taxonomy, version, encoder, run, step, depth, concept_id, m.name AS metric, value
+    SELECT t.name AS taxonomy, version, encoder, texts, run, step, depth, concept_id, m.name AS metric, value
     FROM _metrics AS m JOIN _taxonomies AS t ON t.id = taxonomy_id;
 
 COMMENT ON MACRO TABLE concepts_at IS
@@ -504,7 +523,9 @@ COMMENT ON COLUMN placements.proposed_parent IS 'The suggested parent''s label';
 COMMENT ON COLUMN placements.final_parent IS 'The accepted parent''s label';
 COMMENT ON COLUMN placements.confidence IS 'From 0 to 1';
 COMMENT ON COLUMN placements.reason IS 'The model''s reason, if it gave one';
-COMMENT ON COLUMN placements.decision IS 'pending, accepted or rejected';
+COMMENT ON COLUMN placements.decision IS 'pending, accepted, rejected, synonym, or skipped if it was discarded or no longer fitted';
+COMMENT ON COLUMN placements.warning IS 'Why a person should look at it';
+COMMENT ON COLUMN placements.model IS 'The language model, or offline';
 COMMENT ON COLUMN placements.base_version IS 'The version that it was placed in';
 COMMENT ON COLUMN placements.result_version IS 'The version that added it';
 COMMENT ON COLUMN placements.concept_id IS 'The id that it has once added';
@@ -513,7 +534,8 @@ COMMENT ON VIEW llm_calls IS 'One row per request to a language model';
 COMMENT ON COLUMN llm_calls.taxonomy IS 'The taxonomy''s name';
 COMMENT ON COLUMN llm_calls.call IS '1, 2, … per taxonomy';
 COMMENT ON COLUMN llm_calls.refinement IS 'The run that sent it';
-COMMENT ON COLUMN llm_calls.part IS 'Which part of the taxonomy it was about, from 1';
+COMMENT ON COLUMN llm_calls.placement_batch IS 'The batch of placements that sent it';
+COMMENT ON COLUMN llm_calls.part IS 'Which part of the taxonomy, or which term, it was about, from 1';
 COMMENT ON COLUMN llm_calls.host IS 'Where it was sent';
 COMMENT ON COLUMN llm_calls.model IS 'The model that was asked';
 COMMENT ON COLUMN llm_calls.outcome IS 'complete, or how it failed';
@@ -532,17 +554,21 @@ COMMENT ON COLUMN examples.example IS 'The text''s id';
 COMMENT ON COLUMN examples.text IS 'The text';
 COMMENT ON COLUMN examples.concept_id IS 'The concept that it came with';
 COMMENT ON COLUMN examples.label IS 'That concept''s latest label';
-COMMENT ON COLUMN examples.split IS 'train, validation or test, if its file said';
+COMMENT ON COLUMN examples.split IS 'train, validation or test';
 
 COMMENT ON VIEW training_runs IS 'One row per training run';
 COMMENT ON COLUMN training_runs.taxonomy IS 'The taxonomy''s name';
 COMMENT ON COLUMN training_runs.run IS '1, 2, … per taxonomy';
 COMMENT ON COLUMN training_runs.version IS 'The version that it was trained on';
+COMMENT ON COLUMN training_runs.uncommitted_edits IS 'Edits on top of that version, if it was trained on a draft';
+COMMENT ON COLUMN training_runs.macro_f1 IS 'On the test split; the metrics view has the other scores';
+COMMENT ON COLUMN training_runs.examples IS 'How many it had, by split';
+COMMENT ON COLUMN training_runs.data_checksum IS 'Equal for runs with the same texts, labels and splits';
 COMMENT ON COLUMN training_runs.recipe IS 'How it was trained';
 COMMENT ON COLUMN training_runs.encoder IS 'The encoder that it started from';
 COMMENT ON COLUMN training_runs.seed IS 'The random seed';
 COMMENT ON COLUMN training_runs.settings IS 'All its settings';
-COMMENT ON COLUMN training_runs.status IS 'Whether it finished';
+COMMENT ON COLUMN training_runs.status IS 'running, interrupted or finished';
 COMMENT ON COLUMN training_runs.seconds IS 'How long it took';
 COMMENT ON COLUMN training_runs.created_at IS 'When it started';
 
@@ -550,6 +576,7 @@ COMMENT ON VIEW metrics IS 'One row per measured figure';
 COMMENT ON COLUMN metrics.taxonomy IS 'The taxonomy''s name';
 COMMENT ON COLUMN metrics.version IS 'The version that was measured';
 COMMENT ON COLUMN metrics.encoder IS 'The encoder that it was measured with';
+COMMENT ON COLUMN metrics.texts IS 'What was embedded: names or paths, perhaps with @language. Null for a training run''s own figures';
 COMMENT ON COLUMN metrics.run IS 'The training run, if it belongs to one';
 COMMENT ON COLUMN metrics.step IS 'The training step, for a point on a curve';
 COMMENT ON COLUMN metrics.depth IS 'The level, for a figure about one level';

@@ -13,7 +13,7 @@ from benchmarks.corpus_setup import arguments, scratch, trained
 from benchmarks.corpus_speed import Contender, classifying, quality, rates, sentence_transformer
 from taxotui.models.encoder.embedding.encoder import Encoder
 from taxotui.models.encoder.embedding.loading import load_encoder
-from taxotui.models.encoder.embedding.runtime import CPU
+from taxotui.models.encoder.embedding.runtime import CPU, usable_cores
 from taxotui.models.encoder.embedding.tokens import padded
 from taxotui.models.encoder.serving.opening import open_classifier
 from taxotui.models.encoder.serving.predictor import Predictor
@@ -27,7 +27,9 @@ def plain_onnx(encoder: Encoder) -> Contender:
     """fp32, default options, and length-sorted batches of 32."""
     import onnxruntime  # Only after taxotui has switched its telemetry off.
 
-    session, reader = onnxruntime.InferenceSession(encoder.graph("fp32"), providers=[CPU]), encoder.reader()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = usable_cores()  # By default it ignores the process's affinity.
+    session, reader = onnxruntime.InferenceSession(encoder.graph("fp32"), options, [CPU]), encoder.reader()
 
     def embed(texts: list[str]) -> object:
         tokens = sorted(reader(texts), key=len)

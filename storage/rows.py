@@ -1,6 +1,6 @@
 """SQLModel classes for the small tables of schema.sql, which defines them; a test holds these to it.
 
-The bulk tables, `_concepts`, `_changes` and `_examples`, go through Arrow instead.
+The bulk tables, such as `_concepts`, `_changes` and `_examples`, go through Arrow instead.
 """
 
 from datetime import UTC, datetime
@@ -66,13 +66,6 @@ class VersionRow(Owned, table=True):
         return [version for version in (self.parent, merged) if version is not None]
 
 
-class AttributeRow(Owned, table=True):
-    __tablename__ = "_attributes"
-    version: int = _key()
-    name: str = Field(primary_key=True)
-    value: Any = _json(nullable=True)
-
-
 class ImportRow(Owned, table=True):
     __tablename__ = "_imports"
     number: int = _key()
@@ -114,6 +107,7 @@ class MergeRow(Owned, table=True):
     applied: int | None
     base_patch: dict[str, Any] = _json()
     theirs_patch: dict[str, Any] = _json()
+    guesses: list[str] = _json()
     choices: dict[str, Any] = _json()
 
 
@@ -132,6 +126,29 @@ class RefinementRow(Owned, table=True):
     created_at: datetime = _now()
 
 
+class PlacementRow(Owned, table=True):
+    __tablename__ = "_placements"
+    batch: int = _key()
+    number: int = _key()
+    base_version: int
+    model: str
+    concept_id: str
+    label: str
+    definition: str
+    language: str | None
+    proposed_parent_id: str
+    proposed_parent: str | None
+    final_parent_id: str
+    final_parent: str | None
+    confidence: float
+    candidates: list[dict[str, Any]] = _json()
+    reason: str = ""
+    warning: str | None = None
+    duplicate_id: str | None = None
+    decision: str
+    concluded: bool = False
+
+
 class CallRow(Owned, table=True):
     __tablename__ = "_llm_calls"
     number: int = _key()
@@ -148,4 +165,21 @@ class CallRow(Owned, table=True):
     cached_tokens: int = Field(sa_type=BigInteger)
     cost_usd: float | None
     seconds: float
+    created_at: datetime = _now()
+
+
+class TrainingRunRow(Owned, table=True):
+    __tablename__ = "_training_runs"
+    number: int = _key()
+    version: int
+    uncommitted_edits: int
+    recipe: str
+    encoder: str
+    seed: int = Field(sa_type=BigInteger)
+    settings: dict[str, Any] = _json()
+    data_checksum: str
+    examples: dict[str, int] = _json()
+    status: str
+    macro_f1: float | None = None
+    seconds: float | None = None
     created_at: datetime = _now()

@@ -1,5 +1,6 @@
 """Reading and writing the content of versions."""
 
+import json
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -8,7 +9,7 @@ from taxotui.models.taxonomy.change import Change
 from taxotui.models.taxonomy.columns import SCHEMA, Columns, from_table, to_table
 from taxotui.models.taxonomy.concept import Concept
 from taxotui.models.taxonomy.taxonomy import Patch, Taxonomy
-from taxotui.storage.rows import AttributeRow, VersionRow
+from taxotui.storage.rows import VersionRow
 from taxotui.storage.transaction import Transaction
 
 _KEPT = 8
@@ -61,11 +62,10 @@ def _read_patch(tx: Transaction, start: VersionRow, end: VersionRow, taxonomy: T
 
 
 def _read_attributes(tx: Transaction, row: VersionRow) -> dict[str, object]:
-    line = row.line
-    latest = {
-        a.name: a.value for a in tx.rows(AttributeRow, taxonomy_id=row.taxonomy_id) if a.version in line
-    }
-    return {name: value for name, value in latest.items() if value is not None}
+    mine = f"SELECT version, name, value FROM _attributes WHERE taxonomy_id = {row.taxonomy_id:d}"
+    line, rows = row.line, tx.sql(f"{mine} ORDER BY version, name").fetchall()
+    latest = {name: value for version, name, value in rows if version in line}
+    return {name: json.loads(value) for name, value in latest.items() if value is not None}
 
 
 def write_first(tx: Transaction, row: VersionRow, taxonomy: Taxonomy) -> None:
@@ -84,8 +84,10 @@ def write_patch(tx: Transaction, row: VersionRow, patch: Patch, changes: Sequenc
 
 
 def _write_attributes(tx: Transaction, row: VersionRow, patch: Patch) -> None:
-    for name, value in patch.attributes.items():
-        tx.add(AttributeRow(taxonomy_id=row.taxonomy_id, version=row.version, name=name, value=value))
+    if patch.attributes:
+        values = [None if value is None else json.dumps(value) for value in patch.attributes.values()]
+        table = pa.table({"name": list(patch.attributes), "value": pa.array(values, pa.string())})
+        tx.append("_attributes", table, taxonomy_id=row.taxonomy_id, version=row.version)
 
 
 def concept_changes(tx: Transaction, taxonomy_id: int, concept_id: str) -> list[tuple[int, Change]]:

@@ -35,6 +35,7 @@ class Workspace:
         """`patience` is how many seconds to wait for another program to release the file."""
         self.path = path.expanduser().resolve()
         self.log_path = self.path.with_name(self.path.name + ".wal")
+        self.models_path = self.path.with_name(self.path.name + ".models")
         self.patience = patience
         self._recognised = False
         self._writing = threading.local()

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from platformdirs import user_config_path, user_data_path
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 from taxotui.models.encoder.settings import Device, Settings
 from taxotui.models.errors import ConfigError
 from taxotui.models.llm.providers.profile import Profile, default_profiles
+from taxotui.models.quality.catalogue import CHECKS, Severity
 from taxotui.storage.files import read_text
 
 LOCAL_FILE = Path("taxotui.toml")
@@ -81,7 +82,7 @@ class Config(BaseModel):
     encoder: str | None = Field(default=None, min_length=1)
     device: Device = "auto"
     training: Training = Training()
-    checks: dict[str, Literal["error", "warning", "info", "off"]] = {}
+    checks: dict[str, Severity] = {}
     _sources: dict[str, str] = PrivateAttr(default_factory=dict)
 
     def source(self, key: str) -> str:
@@ -130,6 +131,10 @@ def load_config(file: Path | None = None, **flags: object) -> Config:
         config = Config.model_validate(merged)
     except ValidationError as error:
         raise ConfigError(_explain(error, sources)) from None
+    for name in config.checks.keys() - CHECKS.keys():
+        near = difflib.get_close_matches(name, CHECKS, 1)
+        hint = f"Did you mean “{near[0]}”?" if near else "See `taxotui check --list`."
+        raise ConfigError(f"{sources[f'checks.{name}']}: there is no check “{name}”. {hint}")
     for name, profile in default_profiles(os.environ).items():
         if config.llm.profiles.setdefault(name, profile) is profile:
             sources[f"llm.profiles.{name}.provider"] = str(profile.key_variable)

@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 from taxotui.cli import run
 from taxotui.workflows import history
 from taxotui.workflows.editor import Editor
+from taxotui.workflows.example_import import Columns, import_examples
 from taxotui.workflows.project import Project
 
 SHOP = """
@@ -92,3 +94,22 @@ class CommandLine:
             self.workspace.path.read_bytes() if self.workspace.path.is_file() else None
         )
         return errors[0]
+
+
+_THINGS = {
+    "Cups": "cup for tea with a saucer",
+    "Mugs": "mug for coffee",
+    "Woks": "wok for stir-frying",
+    "Hoses": "hose for watering the lawn",
+    "Seeds": "packet of seeds to sow",
+    "Boats": "boat with oars",
+}
+_QUALITIES = "small large cheap sturdy red blue green plain new light fine rustic basic classic modern"
+TEXTS = {label: [f"a {word} {thing}" for word in _QUALITIES.split()] for label, thing in _THINGS.items()}
+
+
+def with_texts(project):
+    """Gives the shop examples, from texts.csv."""
+    rows = [f"{text},{label}\n" for label, texts in TEXTS.items() for text in texts]
+    Path("texts.csv").write_text("text,label\n" + "".join(rows))
+    import_examples(project.workspace, Path("texts.csv"), project.name, "tester", Columns("text", ["label"]))

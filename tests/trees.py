@@ -78,7 +78,7 @@ def random_edit(rng, taxonomy, labels=AWKWARD):
             e.Reorder(one, rng.choice([None, *siblings])),
             e.SortChildren(place),
             e.Merge(one, other),
-            e.Split(one, tuple(rng.sample(labels, 2)), ids=(fresh + "a", fresh + "b")),
+            e.Split(one, tuple(rng.sample(labels, 2)), ids=(fresh[:-2] + "aa", fresh[:-2] + "bb")),
             e.InsertParent(label, (one, rng.choice(siblings)), id=fresh),
             e.Remove(one, rng.random() < 0.6),
             e.Deprecate(one, rng.choice([(), (other,)])),

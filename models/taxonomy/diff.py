@@ -1,14 +1,19 @@
 """What changed between two states, by id: a renamed or moved subtree is one change."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from taxotui.models.taxonomy import assignments, waivers
 from taxotui.models.taxonomy.change import Change
 from taxotui.models.taxonomy.concept import ROOT, Concept
 from taxotui.models.taxonomy.fields import LABEL, differing_fields
 from taxotui.models.taxonomy.order import out_of_order
 from taxotui.models.taxonomy.taxonomy import PATH_SEPARATOR, Taxonomy
+
+OTHER_STATEMENTS = "file.statements"
+"""The attribute with what an RDF file says of things that are not concepts, such as its scheme."""
 
 
 def diff(old: Taxonomy, new: Taxonomy) -> list[Change]:
@@ -44,7 +49,7 @@ def _without_order(concept: Concept) -> tuple[bool, Concept]:
     return concept.in_tree, concept._replace(positions=())
 
 
-class _Paths(dict[str, str]):
+class Paths(dict[str, str]):
     """Paths by id, each built from its parent's."""
 
     def __init__(self, taxonomy: Taxonomy) -> None:
@@ -68,7 +73,7 @@ class _Paths(dict[str, str]):
 class _Describer:
     def __init__(self, old: Taxonomy, new: Taxonomy) -> None:
         self.old, self.new = old, new
-        self.old_paths, self.new_paths = _Paths(old), _Paths(new)
+        self.old_paths, self.new_paths = Paths(old), Paths(new)
 
     def change(self, kind: str, id: str, before: str | None, after: str | None, field: str = "") -> Change:
         side, paths = (self.new, self.new_paths) if self.new.in_tree(id) else (self.old, self.old_paths)
@@ -133,7 +138,23 @@ def _attribute_changes(old: Taxonomy, new: Taxonomy) -> Iterator[Change]:
     def show(value: object) -> str | None:
         return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
+    if old.attributes == new.attributes:
+        return
+    yield from assignments.reassignment_changes(old, new)
+    yield from waivers.waiver_changes(old, new)
+    yield from _statement_changes(*(side.attributes.get(OTHER_STATEMENTS) for side in (old, new)))
     for name in sorted(old.attributes.keys() | new.attributes.keys()):
         was, now = old.attributes.get(name), new.attributes.get(name)
-        if was != now and not name.startswith("file."):
+        if was != now and not name.startswith(("file.", assignments.PREFIX, waivers.PREFIX)):
             yield Change("updated", None, "", "", show(was), show(now), name)
+
+
+def _statement_changes(was: list[str] | None, now: list[str] | None) -> Iterator[Change]:
+    if was is not None and now is not None and was != now:
+        # The names of blank nodes mean nothing.
+        before, after = ({re.sub(r"_:\w+", "_:", line) for line in lines} for lines in (was, now))
+        if before != after:
+            gone, come = (
+                f"{len(a - b):,} {word}" for a, b, word in ((before, after, "old"), (after, before, "new"))
+            )
+            yield Change("updated", None, "", "", gone, come, "other statements")

@@ -1,5 +1,7 @@
 """Order among siblings. Positions are fractions, so placing one concept rewrites no other."""
 
+import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -77,3 +79,10 @@ def _longest_rise(values: Sequence[float]) -> set[int]:
         chosen.add(index)
         index = previous[index]
     return chosen
+
+
+def natural(label: str) -> list[str]:
+    """Sorts alphabetically, ignoring case and accents, with numbers by value."""
+    letters = unicodedata.normalize("NFKD", label.casefold())
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return [part.zfill(24) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", plain))]

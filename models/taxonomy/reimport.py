@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from taxotui.models.taxonomy.concept import ROOT, Concept
 from taxotui.models.taxonomy.fields import Field, differing_fields
 from taxotui.models.taxonomy.integrity import find_cycle
+from taxotui.models.taxonomy.likeness import Guesser
 from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.order import arrange
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
@@ -22,6 +23,8 @@ class Coverage:
     """Otherwise it gives only the primary one."""
     deprecation: bool = False
     """Whether it gives `deprecated` and `replaced_by`."""
+    order: bool = True
+    """Whether the order of siblings means anything."""
     everything: bool = False
     """A lossless file, which also lists retired concepts and the taxonomy's attributes."""
 
@@ -55,23 +58,44 @@ def match(incoming: Taxonomy, own_ids: Set[str], *known: Taxonomy) -> dict[str, 
             if id not in matched and (owner := owners.get(key)) and owner not in taken:
                 matched[id] = owner
                 taken.add(owner)
-    if len(matched) == len(incoming.base.ids):
-        return matched
-    for parent in (ROOT, *(id for _, id in incoming.walk())):
-        if parent != ROOT and parent not in matched:
-            continue
-        for taxonomy in known:
-            for normalise in (str, fold):
-                waiting = [id for id in incoming.children(parent) if id not in matched]
-                free: dict[str, list[str]] = {}
-                for id in taxonomy.children(matched.get(parent, ROOT)) if waiting else ():
-                    if id not in taken:
-                        free.setdefault(normalise(taxonomy.label(id)), []).append(id)
-                for id in waiting:
-                    if namesakes := free.get(normalise(incoming.label(id))):
-                        matched[id] = namesakes.pop(0)
-                        taken.add(matched[id])
+    if len(matched) < len(incoming.base.ids):
+        for parent in _top_down(incoming):
+            _match_by_label(incoming, parent, known, matched, taken)
     return matched
+
+
+def guess(incoming: Taxonomy, matched: dict[str, str], base: Taxonomy, ours: Taxonomy) -> list[str]:
+    """Adds likely renames and moves to the result of `match`, and returns their ids."""
+    if len(matched) == len(incoming.base.ids):
+        return []
+    guesser, taken, guessed = Guesser(incoming, base, matched), set(matched.values()), []
+    for parent in _top_down(incoming) if guesser.gone else ():
+        _match_by_label(incoming, parent, (base, ours), matched, taken)
+        for id, old in guesser.among(parent, ROOT if parent == ROOT else matched.get(parent), taken):
+            matched[id] = old
+            taken.add(old)
+            guessed.append(old)
+    return guessed
+
+
+def _top_down(taxonomy: Taxonomy) -> list[str]:
+    return [ROOT, *(id for _, id in taxonomy.walk())]
+
+
+def _match_by_label(
+    incoming: Taxonomy, parent: str, known: Sequence[Taxonomy], matched: dict[str, str], taken: set[str]
+) -> None:
+    for taxonomy in known if parent == ROOT or parent in matched else ():
+        for normalise in (str, fold):
+            waiting = [id for id in incoming.children(parent) if id not in matched]
+            free: dict[str, list[str]] = {}
+            for id in taxonomy.children(matched.get(parent, ROOT)) if waiting else ():
+                if id not in taken:
+                    free.setdefault(normalise(taxonomy.label(id)), []).append(id)
+            for id in waiting:
+                if namesakes := free.get(normalise(incoming.label(id))):
+                    matched[id] = namesakes.pop(0)
+                    taken.add(matched[id])
 
 
 def as_edited(base: Taxonomy, incoming: Taxonomy, ids: Mapping[str, str], coverage: Coverage) -> Taxonomy:
@@ -91,7 +115,13 @@ def as_edited(base: Taxonomy, incoming: Taxonomy, ids: Mapping[str, str], covera
         if (current := scratch.children(parent)) != listed:
             # Children that the file cannot show here, as this is not their primary parent, keep their slots.
             shown, following = set(listed), iter(listed)
-            arrange(scratch, parent, [next(following) if id in shown else id for id in current])
+            order = [next(following) if id in shown else id for id in current]
+            if not coverage.order:
+                known = base.children(parent)
+                staying = set(known).intersection(order)
+                kept = (id for id in known if id in staying)
+                order = [next(kept) if id in staying else id for id in order]
+            arrange(scratch, parent, order)
     for name in incoming.attributes.keys() | (base.attributes.keys() if coverage.everything else ()):
         scratch.set_attribute(name, incoming.attributes.get(name))
     return scratch.finish()

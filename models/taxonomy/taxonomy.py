@@ -216,6 +216,11 @@ class Taxonomy:
         chain = _reach([id], lambda step: self[step].replaced_by)
         return sorted(step for step in chain if not self.is_deprecated(step))
 
+    def heir(self, id: str) -> str | None:
+        """The one concept that stands for `id` here. With several or none, only a person can say."""
+        successors = self.successors(id)
+        return successors[0] if len(successors) == 1 and self.in_tree(successors[0]) else None
+
     def changed_ids(self, other: "Taxonomy") -> set[str]:
         """The ids whose records differ, if only in position."""
         if other.base is not self.base:

@@ -8,6 +8,7 @@ from typing import Any
 from taxotui.models.taxonomy.concept import Concept, new_ids
 from taxotui.models.taxonomy.integrity import find_cycle, find_fault
 from taxotui.models.taxonomy.lookup import fold
+from taxotui.models.taxonomy.order import natural
 from taxotui.storage.formats.source import Source
 
 TOP = -1
@@ -27,7 +28,7 @@ def index_unique(
     rows: dict[str, int] = {}
     for row, value in enumerate(values):
         if value and rows.setdefault(value, row) != row:
-            message = f"the {what} “{value}” is already used on line {line(rows[value])}. {remedy}"
+            message = f"the {what} “{value}” is already used on {source.unit} {line(rows[value])}. {remedy}"
             raise source.error(message, line(row))
     return rows
 
@@ -44,6 +45,17 @@ def mirror_related(concepts: Sequence[Concept]) -> list[Concept]:
             links.setdefault(concept.id, set()).add(other)
             links.setdefault(other, set()).add(concept.id)
     return [c._replace(related=tuple(sorted(links[c.id] - {c.id}))) if c.id in links else c for c in concepts]
+
+
+def in_order(concepts: Sequence[Concept], key: Callable[[Concept], Any]) -> list[Concept]:
+    """With positions that sort all siblings by `key`."""
+    ranks = {concept.id: float(rank) for rank, concept in enumerate(sorted(concepts, key=key))}
+    return [c._replace(positions=(ranks[c.id],) * (len(c.parents) or 1)) for c in concepts]
+
+
+def by_label(concepts: Sequence[Concept]) -> list[Concept]:
+    """For a file that gives siblings no order: alphabetical, with the deprecated last."""
+    return in_order(concepts, lambda c: (c.deprecated, natural(c.name), c.key or ""))
 
 
 def check_sound(

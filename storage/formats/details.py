@@ -9,16 +9,24 @@ from taxotui.models.taxonomy.fields import Field
 from taxotui.storage.formats import headers
 from taxotui.storage.formats.quoting import join_list, split_list
 from taxotui.storage.formats.source import Source
-from taxotui.storage.formats.table import Table, parse_table
+from taxotui.storage.formats.tables import Table, parse_table
+from taxotui.storage.formats.tables.layout import Expected
 
 _DATATYPE_MARK = "^^"
 NO_PARENT = "none"
 """Given as the parent column, it says that the table is a flat list."""
+BY_PREFIX = "prefix"
+"""Given as the parent column, it says that a code's parent is the longest code that it starts with."""
 
 
 def concept_table(source: Source) -> Table:
     named = set(map(headers.squash, source.options.columns))
-    return parse_table(source, lambda name: headers.is_known(name) or headers.squash(name) in named)
+
+    def knows(name: str) -> bool:
+        hinted = headers.hints_at("key", name) or headers.hints_at("label", name)
+        return hinted or headers.is_known(name) or headers.squash(name) in named
+
+    return parse_table(source, Expected(knows))
 
 
 class Roles:
@@ -29,7 +37,7 @@ class Roles:
         self.table = table
         self.columns: dict[tuple[str, str | None], int] = {}
         options, header = table.source.options, table.header
-        flat = options.parent_column == NO_PARENT and NO_PARENT not in header
+        flat = options.parent_column in (NO_PARENT, BY_PREFIX) and options.parent_column not in header
         named = {"key": options.key_column, "parents": options.parent_column, "label": options.label_column}
         unused = [*unused, "parents"] if flat else unused
         for role, name in named.items():
@@ -45,6 +53,11 @@ class Roles:
             if meaning and not (meaning[0] in unused and meaning[1] is None):
                 self.columns.setdefault(meaning, table.column(header[column]))
         self.properties = [column for column in free if column not in self.columns.values()]
+        for role in {"key", "label"} - {role for role, _ in self.columns} - set(unused):
+            hinted = [column for column in self.properties if headers.hints_at(role, header[column])]
+            if len(hinted) == 1 and not self.has(headers.OWN_ID) and "label" not in unused:
+                self.columns[role, None] = hinted[0]
+                self.properties.remove(hinted[0])
         self.language = self._settle_language(needs_label="label" not in unused)
 
     def _settle_language(self, *, needs_label: bool) -> str | None:
@@ -70,6 +83,10 @@ class Roles:
     def cells(self, role: str, language: str | None = None) -> list[str]:
         column = self.columns.get((role, language))
         return [""] * len(self.table.rows) if column is None else self.table.cells(column)
+
+    def mapping(self) -> dict[str, str]:
+        """By role, the name of its column."""
+        return {str(Field(*meaning)): self.table.header[column] for meaning, column in self.columns.items()}
 
     def fields(self) -> frozenset[Field]:
         """What the table speaks of."""

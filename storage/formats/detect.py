@@ -10,37 +10,34 @@ from taxotui.storage.formats.quoting import BULLET, DOTTED_NUMBER, QUOTED
 from taxotui.storage.formats.source import Source
 
 _SAMPLE = 100_000
-_TURTLE = r"@prefix\s|@base\s|PREFIX\s+\S*:|<\w+:\S+>\s+<"
-# What is recognised only to be refused, by extension or by how the text starts.
-_UNREAD = (
-    ("a spreadsheet workbook", ".xlsx .xlsm .xls .ods .numbers", None),
-    ("a binary file", ".parquet .zip .gz .pdf .doc .docx .duckdb .db .sqlite", None),
-    ("RDF (SKOS or OWL)", ".ttl .rdf .owl .nt .n3 .nq .trig .skos .jsonld", _TURTLE),
-    ("XML or HTML", ".xml .html .htm .opml .mm", r"<[?!]|<[\w:]+(\s+[\w:]+=|>\s*<)"),
-    ("an OBO ontology", ".obo", r"format-version:|\[Term\]"),
-    ("YAML or TOML", ".yaml .yml .toml", None),
-    ("JSON", ".json", r'\{\s*"[^\n]*":|\[\s*[{"]'),
-)  # fmt: skip
-_JSON_ROW = re.compile(r'\{(?=[^\n]*"id"\s*:)(?![^\n]*"children"\s*:\s*\[)[^\n]*\}[ \t]*(\n|$)')
+_TURTLE = re.compile(r"@prefix\s|@base\s|(?i:PREFIX\s+\S*:\s*<|BASE\s+<)|(<[\w+.-]+:\S*>|_:\w+)\s+(<|a\s)")
+_XML = re.compile(r"<[?!]|<[\w:]+(\s+[\w:]+=|>\s*<)")
+_OBO = re.compile(r"format-version:|\[Term\]\s*\nid:")
+_JSON = re.compile(r'\{\s*"[^\n]*"\s*:|\[\s*[{"]')
+_JSON_ROW = re.compile(
+    r'\{(?=[^\n]*"id"\s*:)(?![^\n]*:\s*\[\{[^\n]*"id")(?![^\n]*"children")[^\n]*\}[ \t]*(\n|$)'
+)
+_JSON_LD = re.compile(r'(?<!\\)"@(context|graph|id)"\s*:')
+_UNREAD = {
+    "an archive or a document": ".zip .gz .pdf .doc .docx .numbers",
+    "a database": ".duckdb .db .sqlite",
+    "RDF with named graphs": ".nq .trig",
+    "OWL in a syntax that is not RDF": ".ofn .omn .owx",
+    "YAML or TOML": ".yaml .yml .toml",
+}
 
 
 def detect_format(source: Source, by_extension: str | None) -> str:
     """`by_extension` is what the file's name suggests."""
-    suffix, options = source.path.suffix.lower(), source.options
-    kind = next((kind for kind, suffixes, _ in _UNREAD if suffix in suffixes.split()), None)
-    if kind in (None, "JSON"):
-        sample = source.text[:_SAMPLE]
-        lines = [line for line in sample.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-        start = "\n".join(lines).lstrip()
-        if by_extension == "jsonl" or _JSON_ROW.match(source.text.lstrip()):
-            return "jsonl"
-        kind = kind or next(
-            (kind for kind, _, opening in _UNREAD if opening and re.match(opening, start)), None
-        )
-    if kind:
-        raise source.error(
-            f"this is {kind}, which taxotui does not read. Save it as CSV, a path list or an outline."
-        )
+    options = source.options
+    if by_extension in ("xlsx", "parquet", "obo", "jsonl", "jsonld", "ntriples"):
+        return by_extension
+    if kind := next((kind for kind, suffixes in _UNREAD.items() if source.suffix in suffixes.split()), None):
+        raise source.error(f"this is {kind}, which taxotui does not read. Save it as CSV or Turtle.")
+    sample = source.text[:_SAMPLE]
+    lines = [line for line in sample.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    if found := _by_syntax(source, "\n".join(lines).lstrip(), by_extension):
+        return found
     if options.separator and not options.columns:
         return paths.dialect_of(sample)
     if by_extension in ("csv", "tsv"):
@@ -52,7 +49,21 @@ def detect_format(source: Source, by_extension: str | None) -> str:
             "the hierarchy seems to lie in numbers such as 1.2, which taxotui does not read. "
             "Indent the lines, or give --format paths for a flat list."
         )
-    return "outline" if _is_outline(lines, by_extension == "outline") else paths.dialect_of(sample)
+    return "outline" if _is_outline(lines, by_extension == "markdown") else paths.dialect_of(sample)
+
+
+def _by_syntax(source: Source, start: str, by_extension: str | None) -> str | None:
+    if _TURTLE.match(start):
+        return "turtle"
+    if _XML.match(start):
+        if "22-rdf-syntax-ns" not in start or re.search(r"<Ontology\s", start):
+            raise source.error("this is XML or HTML, but not RDF/XML. Save it as CSV, Turtle or RDF/XML.")
+        return "rdfxml"
+    if _OBO.match(start):
+        return "obo"
+    if _JSON.match(start) or by_extension == "json":
+        return "jsonld" if _JSON_LD.search(start) else "jsonl" if _JSON_ROW.match(start) else "json"
+    return by_extension if by_extension in ("turtle", "rdfxml") else None
 
 
 def _is_table(lines: list[str]) -> bool:

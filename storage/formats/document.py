@@ -21,3 +21,5 @@ class Document:
     """By id, the checksum (`reimport.stamps`) that each row had when it was exported."""
     notes: Sequence[str] = ()
     """What the user should know of how the file was read."""
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    """For a table: by role, the columns that were taken for it."""

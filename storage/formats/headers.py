@@ -11,11 +11,12 @@ PROPERTY_PREFIX = "property:"
 # Where a table has several names for one role, the earliest here has it.
 _NAMES = {
     "key": "id key code uniqueid identifier conceptid categoryid termid nodeid taxid categorycode uri iri "
-    "concepturi notation gid slug",
+    "concepturi notation gid slug childid childkey childcode",
     "parents": "parent parents parentid parentids parentkey parentkeys parentcode parentcodes parenturi "
     "parentcategoryid parenttaxid parentslug broader broaderid broaderuri broaderterm bt isa subclassof pid "
-    "parentcategory parentname parentlabel parentterm",
-    "label": "label preflabel preferredlabel name title term preferredterm categoryname concept category",
+    "parentcategory parentname parentlabel parentterm hypernym superclass",
+    "label": "label preflabel preferredlabel name title term preferredterm categoryname concept category "
+    "childname childlabel",
     "definition": "definition description desc gloss",
     "scope_note": "scopenote scopenotes sn",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabels aliases alias usedfor uf",
@@ -31,6 +32,14 @@ _RANKS = {name: rank for rank, name in enumerate(_ROLES)}
 _NUMBERED_LEVEL = re.compile(r"(?:category)?(?:level|lvl|tier|cat|category|l)(\d{1,6})(?:name|label)?")
 _SUBCATEGORY = re.compile(r"((?:sub)*)category")
 _TAGGED = re.compile(r"(.+?)\s*@\s*([A-Za-z]{2,8})((?:-[A-Za-z0-9]{1,8})*)")
+_LANGUAGES = (
+    "ar bg cs da de el en es et fi fr he hi hr hu it ja ko lt lv nb nl pl pt ro ru sk sl sv th tr uk vi zh"
+)
+_SUFFIXED = re.compile(rf"(.+?)[\s_.:(\[-]+({_LANGUAGES.replace(' ', '|')})[)\]]?", re.IGNORECASE)
+_CHILD = ("child", "childterm", "childcategory", "narrower", "narrowerterm", "hyponym", "subclass")
+_PATH = ("path", "fullpath", "categorypath", "breadcrumb", "breadcrumbs", "hierarchy", "fullname", "lineage")
+# What a longer name may end in, as in “2022 NAICS Code”.
+_LAST_WORDS = {"key": ("code", "id"), "label": ("title", "name", "label")}
 
 
 def squash(name: str) -> str:
@@ -45,8 +54,29 @@ def role_of(name: str) -> tuple[str, str | None] | None:
         # Tags are kept as written, unless the whole header was put in capitals.
         tag = tagged[2] if tagged[1].islower() else tagged[2].lower()
         return (role, tag + tagged[3]) if role and role in TEXT_FIELDS else None
-    role = _ROLES.get(squash(name).removeprefix("skos:"))
-    return (role, None) if role else None
+    if role := _ROLES.get(squash(name).removeprefix("skos:")):
+        return role, None
+    suffixed = _SUFFIXED.fullmatch(name)
+    role = suffixed and _ROLES.get(squash(suffixed[1]))
+    return (role, suffixed[2].lower()) if suffixed and role and role in TEXT_FIELDS else None
+
+
+def hints_at(role: str, name: str) -> bool:
+    """Whether a name that has no role of its own ends as this role's names do."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    return len(words) > 1 and words[-1] in _LAST_WORDS[role] and "parent" not in words and not is_known(name)
+
+
+def is_child(name: str) -> bool:
+    return squash(name) in _CHILD
+
+
+def is_path(name: str) -> bool:
+    return squash(name) in _PATH
+
+
+def is_depth(name: str) -> bool:
+    return squash(name) in ("level", "depth", "indent")
 
 
 def rank_of(name: str) -> int:
@@ -76,4 +106,4 @@ def is_about_a_text(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    return role_of(name) is not None or level_of(name) is not None
+    return role_of(name) is not None or level_of(name) is not None or is_child(name) or is_path(name)

@@ -1,6 +1,7 @@
 """Tables with one column for each level, filled in or left blank under a repeat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TextIO
 
 from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept
@@ -13,7 +14,7 @@ from taxotui.storage.formats.details import Roles, concept_table, detail_columns
 from taxotui.storage.formats.document import Document
 from taxotui.storage.formats.export import DETAILS, Listing
 from taxotui.storage.formats.source import Source
-from taxotui.storage.formats.table import Table, write_table
+from taxotui.storage.formats.tables import Table, write_table
 
 _NO_ROLE_HERE = ("label", "parents", "related", "deprecated", "replaced_by")
 
@@ -28,12 +29,20 @@ def from_table(table: Table) -> Document:
     if not levels:
         message = f"no level columns were recognised. Name them with --levels, out of {table.names}."
         raise source.error(message, table.header_line)
-    tree = Tree()
-    ends = [tree.reach(path) for path in _paths(table, levels)]
+    document = from_paths(table, levels, _paths(table, levels))
+    return replace(
+        document, mapping={"levels": ", ".join(table.header[c] for c in levels), **document.mapping}
+    )
+
+
+def from_paths(table: Table, levels: Sequence[int], paths: Iterable[Sequence[str]]) -> Document:
+    """`levels` are the columns that the paths were read from."""
+    source, tree = table.source, Tree()
+    ends = list(map(tree.reach, paths))
     others = [column for column in range(len(table.header)) if column not in levels]
     if _lists_texts(table, ends, others):
         unread = ", ".join(f"“{table.header[column]}”" for column in others)
-        note = f"The rows are not one to a concept, so only the levels were read, and not {unread}."
+        note = f"The rows are not one to a concept, so only the hierarchy was read, and not {unread}."
         return Document("levels", tree.concepts(), Coverage(), notes=[note, *tree.notes()])
     roles = Roles(table, levels, _NO_ROLE_HERE)
     rows = {end: row for row, end in enumerate(ends) if end != TOP}
@@ -43,7 +52,7 @@ def from_table(table: Table) -> Document:
     lines = [table.line(row) for row in rows.values()]
     index_keys(source, list(details.get("key", {}).values()), lines.__getitem__)
     coverage = Coverage(roles.fields() | {LABEL})
-    return Document("levels", tree.concepts(**details), coverage, notes=tree.notes())
+    return Document("levels", tree.concepts(**details), coverage, notes=tree.notes(), mapping=roles.mapping())
 
 
 def _paths(table: Table, levels: Sequence[int]) -> Iterator[list[str]]:

@@ -95,10 +95,11 @@ def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) ->
     listing = Listing(taxonomy, language)
     # Without any nesting the file would pass for a path list, in which a repeated line is one concept.
     flat = not any(concept.parents for concept in listing.living)
-    bullet = "- " if flat and listing.namesakes(listing.living) else ""
+    bullet = "- " if format == "markdown" or (flat and listing.namesakes(listing.living)) else ""
+    step = "  " if format == "markdown" else "\t"
     for depth, concept in listing.with_depths():
-        indent = "\t" * depth
+        indent = step * depth
         out.write(f"{indent}{bullet}{AT_LINE_START.quote(listing.label(concept))}\n")
         for synonym in concept.wording(listing.language).synonyms:
-            out.write(f"{indent}\t{{{IN_LIST.quote(synonym)}}}\n")
+            out.write(f"{indent}{step}{bullet}{{{IN_LIST.quote(synonym)}}}\n")
     return listing.losses(["synonyms"])

@@ -1,6 +1,6 @@
 """Reading a table in which each row is a concept that names its parents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -18,13 +18,13 @@ from taxotui.storage.formats.builder import (
 from taxotui.storage.formats.details import Roles
 from taxotui.storage.formats.document import Document
 from taxotui.storage.formats.headers import ORDER, OWN_ID, STAMP
+from taxotui.storage.formats.implied import NOTHING
 from taxotui.storage.formats.quoting import split_list
 
 RETIRED = "retired"
 """In the `deprecated` column, it marks a concept that is outside the hierarchy."""
-_NOTHING = {"0", "0.0", "-1", "-", "–", "—", "null", "none", "nan", "na", "n/a", "#n/a", "\\n", "root"}
 _YES = {"yes", "y", "true", "t", "1", "x", "deprecated", "obsolete", RETIRED}
-_NO = {"", "no", "n", "false", "f", *_NOTHING}
+_NO = {"", "no", "n", "false", "f", *NOTHING}
 _COPIED_ROW = f"If this row is a new concept, clear its {OWN_ID} and {STAMP} cells; otherwise delete it."
 
 
@@ -70,15 +70,14 @@ class _Names:
             [] if name.isdecimal() and self.rows and not self.own else self.by_label.get(fold(name), [])
         )
         labelled = [other for other in labelled if other != row] or labelled
-        if name.casefold() in _NOTHING and labelled in ([], [row]):
+        if name.casefold() in NOTHING and labelled in ([], [row]):
             return None
         if len(labelled) == 1:
             return self.ids[labelled[0]]
         if labelled:
-            lines = " and ".join(str(self.table.line(other)) for other in labelled[:2])
-            message = (
-                f"the {what} “{name}” is the label of lines {lines}. Give the right one a key, and use that."
-            )
+            unit = self.table.source.unit
+            lines = " and ".join(f"{unit} {self.table.line(other)}" for other in labelled[:2])
+            message = f"the {what} “{name}” is the label of {lines}. Give the right one a key, and use that."
         else:
             message = (
                 f"the {what} “{name}” is unknown. Add its row, correct it, or name the key column with --key."
@@ -86,14 +85,26 @@ class _Names:
         raise self.table.source.error(message, self.table.line(row))
 
 
-def from_table(roles: Roles, tiers: Sequence[int], format: str) -> Document:
-    """`tiers` are level columns that repeat what the parent column says."""
+def from_table(
+    roles: Roles, format: str, tiers: Sequence[int] = (), places: Sequence[Mapping[int, float]] | None = None
+) -> Document:
+    """`tiers` are level columns that repeat what the parent column says.
+
+    `places` stands in for that column: row by row, the position under each parent's row.
+    """
+    if not roles.has("label"):
+        message = f"no column of labels was recognised. Name it with --label, out of {roles.table.names}."
+        raise roles.table.source.error(message, roles.table.header_line)
     table, names = roles.table, _Names(roles)
     columns = roles.details()
     _check_labels(roles, columns)
-    parents = columns["parents"] = names.resolve("parents", "parent")
-    positions = [(float(row),) * (len(ids) or 1) for row, ids in enumerate(parents)]
-    columns["positions"] = positions
+    if places is None:
+        parents = names.resolve("parents", "parent")
+        positions = [(float(row),) * (len(ids) or 1) for row, ids in enumerate(parents)]
+    else:
+        parents = [tuple(names.ids[row] for row in place) for place in places]
+        positions = [tuple(place.values()) or (float(row),) for row, place in enumerate(places)]
+    columns["parents"], columns["positions"] = parents, positions
     if roles.has(ORDER):
         _order_under_further_parents(roles.cells(ORDER), parents, positions)
     deprecation = roles.has("deprecated") or roles.has("replaced_by")
@@ -113,11 +124,14 @@ def from_table(roles: Roles, tiers: Sequence[int], format: str) -> Document:
     return Document(
         format,
         concepts,
-        Coverage(roles.fields(), all_parents=roles.has("parents"), deprecation=deprecation),
+        Coverage(
+            roles.fields(), all_parents=roles.has("parents") or format == "json", deprecation=deprecation
+        ),
         {"language": roles.language} if roles.language else {},
         frozenset(names.own),
         {id: stamp for id, stamp in stamps if id and stamp},
         _tier_notes(roles, tiers, concepts) if tiers else [],
+        roles.mapping(),
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TextIO, cast
 
 from taxotui.models.errors import FileError
-from taxotui.storage.formats.source import ReadOptions, Source
+from taxotui.storage.formats.source import WORKBOOKS, ReadOptions, Source
 
 if TYPE_CHECKING:
     from taxotui.models.taxonomy.taxonomy import Taxonomy
@@ -29,6 +29,7 @@ class Format:
     """With its dot."""
     module: str
     other_extensions: tuple[str, ...] = ()
+    writable: bool = True
 
     def codec(self) -> Codec:
         return cast(Codec, import_module(f"{__package__}.{self.module}"))
@@ -41,12 +42,28 @@ FORMATS = {
         Format("jsonl", "JSON Lines (lossless)", ".jsonl", "jsonl", (".ndjson",)),
         Format("csv", "CSV with keys and parents", ".csv", "sheet"),
         Format("tsv", "TSV with keys and parents", ".tsv", "sheet", (".tab",)),
+        Format("xlsx", "Excel workbook with keys and parents", ".xlsx", "sheet", WORKBOOKS),
+        Format("parquet", "Parquet with keys and parents", ".parquet", "sheet"),
         Format("levels", "CSV with level columns", ".csv", "levels"),
         Format("paths", "Path list", ".txt", "paths"),
         Format("google", "Google's path list", ".txt", "paths"),
         Format("shopify", "Shopify's path list", ".txt", "paths"),
-        Format("outline", "Indented outline", ".txt", "outline", (".md", ".markdown")),
+        Format("outline", "Indented outline", ".txt", "outline"),
+        Format("markdown", "Markdown list", ".md", "outline", (".markdown",)),
+        Format("json", "Nested JSON", ".json", "nested"),
+        Format("turtle", "SKOS in Turtle", ".ttl", "rdf", (".n3",)),
+        Format("rdfxml", "SKOS in RDF/XML", ".rdf", "rdf", (".owl", ".xml", ".skos")),
+        Format("ntriples", "SKOS in N-Triples", ".nt", "rdf"),
+        Format("jsonld", "SKOS in JSON-LD", ".jsonld", "rdf"),
+        Format("obo", "OBO ontology", ".obo", "obo", writable=False),
     )
+}
+_ALIASES = {
+    **dict.fromkeys(("ttl", "skos"), "turtle"),
+    **dict.fromkeys(("rdf", "xml", "rdf/xml", "rdf-xml"), "rdfxml"),
+    **dict.fromkeys(("nt", "n-triples"), "ntriples"),
+    "json-ld": "jsonld",
+    "md": "markdown",
 }
 
 
@@ -71,11 +88,13 @@ def read_taxonomy(path: Path, options: ReadOptions = ReadOptions()) -> "Document
 
 def write_taxonomy(taxonomy: "Taxonomy", format: str, out: TextIO, language: str | None = None) -> list[str]:
     """Returns notes on what the format cannot hold. `language` is for the formats that hold only one."""
-    chosen = _named(format)
+    if not (chosen := _named(format)).writable:
+        raise FileError(f"taxotui reads {chosen.name} but does not write it. Choose turtle or jsonl instead.")
     return chosen.codec().write(taxonomy, chosen.name, out, language)
 
 
 def _named(name: str) -> Format:
-    if name.lower() not in FORMATS:
+    known = _ALIASES.get(name.lower(), name.lower())
+    if known not in FORMATS:
         raise FileError(f"There is no format “{name}”. Choose one of {', '.join(FORMATS)}.")
-    return FORMATS[name.lower()]
+    return FORMATS[known]

@@ -50,12 +50,12 @@ def show(context: Context, concept: str, ref: str) -> None:
     from taxotui.models.taxonomy.concept import Concept
     from taxotui.models.taxonomy.fields import differing_fields
     from taxotui.models.taxonomy.lookup import find_concept
-    from taxotui.workflows.examples import counts_in, stored_counts
+    from taxotui.workflows.examples import counts_in, labelling
 
     taxonomy, language = context.project.load(ref), context.config.language
     found = taxonomy[id := find_concept(taxonomy, concept, language)]
     path = taxonomy.path(id, language) if found.in_tree else None
-    children, examples = taxonomy.children(id), counts_in(taxonomy, stored_counts(context.project))[id]
+    children, examples = taxonomy.children(id), counts_in(taxonomy, labelling(context.project)).own.get(id, 0)
     record = found._asdict() | found.to_record() | {"path": path, "children": children, "examples": examples}
     wording = found.wording(taxonomy.translation(language))
     record |= {name: text for name, text in wording._asdict().items() if text}
@@ -80,12 +80,18 @@ def show(context: Context, concept: str, ref: str) -> None:
 @click.argument("text")
 @click.argument("ref", default="draft")
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True, help="How many to print.")
-def search(context: Context, text: str, ref: str, limit: int) -> None:
+@click.option("--meaning", is_flag=True, help="By what the text means, through the encoder.")
+def search(context: Context, text: str, ref: str, limit: int, meaning: bool) -> None:
     """Find concepts by label, synonym or key, forgiving typos."""
     from taxotui.models.taxonomy import search as index
 
     taxonomy, language = context.project.load(ref), context.config.language
-    found = index.search(taxonomy, text, limit)
+    if meaning:
+        from taxotui.cli.expanding import ranker_for
+
+        found = ranker_for(context, taxonomy, adapt=False).by_meaning(text, limit)
+    else:
+        found = index.search(taxonomy, text, limit)
     records: list[dict[str, Any]] = [
         {
             "id": (id := hit.concept_id),

@@ -251,6 +251,20 @@ def language(e: Editing, tag: str) -> Edit:
     return edits.SetLanguage(tag)
 
 
+@edit_command
+@click.argument("pattern")
+def key_pattern(e: Editing, pattern: str) -> Edit:
+    """Give new concepts keys such as cat-{n:4}, {parent}.{n} or https://example.org/{uuid}."""
+    return edits.SetKeyPattern(pattern)
+
+
+@edit_command
+@click.argument("base")
+def uri_base(e: Editing, base: str) -> Edit:
+    """Say what stands before a key, or an id, in the URIs of a SKOS export."""
+    return edits.SetUriBase(base)
+
+
 @command(edit, language="The language of the texts.  [default: the main one]")
 @click.argument("find")
 @click.argument("replacement")

@@ -38,7 +38,7 @@ def sql(context: Context, query: str, as_csv: bool, output: Path | None) -> None
             written = queries.export_result(context.workspace, result, output)
             context.report({"file": output, "rows": written}, f"Wrote {count(written, 'row')} to {output}")
         elif context.as_json:
-            _print_json(names, rows)
+            print_json(names, rows)
         elif as_csv:
             queries.write_csv(sys.stdout, names, result)
         else:
@@ -49,7 +49,7 @@ def sql(context: Context, query: str, as_csv: bool, output: Path | None) -> None
                 block = [list(map(queries.cell_text, row)) for row in islice(rows, _ALIGNED_TOGETHER)]
 
 
-def _print_json(names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_json(names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Row by row, so that a large result needs little memory."""
     from taxotui.workflows.queries import plain
 

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from taxotui.cli.base import FILE, Context, cli, command, say
+from taxotui.cli.base import FILE, Context, LazyModule, cli, command
+from taxotui.cli.consent import YES, agree
 from taxotui.cli.reviewing import conclude, review_lines, review_record
 from taxotui.models.errors import TaxotuiError
 from taxotui.models.llm.taxmorph.options import METHODS, Options
 from taxotui.models.llm.taxmorph.proposal import KINDS
 
 if TYPE_CHECKING:
+    from taxotui.workflows import evidence as _measuring
     from taxotui.workflows.asking import Run
+else:
+    _measuring = LazyModule("taxotui.workflows.evidence")
 
 
 @command(cli, language="The language to refine in.  [default: the main one]")
@@ -42,12 +47,18 @@ if TYPE_CHECKING:
     "--accept", type=click.Choice(["all", "none"]), default="none", show_default=True,
     help="all commits every proposal but the near misses; none leaves them for review.",
 )  # fmt: skip
-@click.option("--yes", is_flag=True, help="Send without asking.")
+@click.option("--evidence", is_flag=True, help="Tell the model what the checks and a classifier found.")
+@click.option("--send-examples", is_flag=True, help="Let that evidence quote your labelled texts.")
+@click.option(
+    "--measure", is_flag=True, help="Commit each sample on its branch, and say which classifies best."
+)
+@YES
 def refine(
     context: Context, print_prompt: bool, reply: Path | None, llm: str | None, resume: int | None,
-    samples: int, accept: str, yes: bool, **asked: Any,
+    samples: int, accept: str, evidence: bool, send_examples: bool, measure: bool, yes: bool, **asked: Any,
 ) -> None:  # fmt: skip
     """Have a language model propose a better taxonomy (TaxMorph)."""
+    from taxotui.cli.progress import watched
     from taxotui.storage.files import read_text
     from taxotui.workflows import refining, reviewing
 
@@ -55,7 +66,18 @@ def refine(
         raise click.UsageError(
             "Choose one of --print-prompt, --reply and --llm (with --samples or --resume)."
         )
+    if measure and samples < 2 and not resume:
+        raise click.UsageError("--measure needs --samples. For one version or branch, use `taxotui compare`.")
     project, options = context.project, _options(context, **asked)
+    if measure:
+        _measuring.require_examples(project)
+    if (evidence or send_examples) and not (reply or resume):
+        with watched() as watch:
+            settings, options = (
+                context.config.training_settings(),
+                replace(options, quotes_examples=send_examples),
+            )
+            options = _measuring.with_evidence(project, options, settings, context.config.checks, watch)
     if print_prompt:
         text = refining.prompt(project, options, context.config.llm.templates)
         context.report(
@@ -68,11 +90,17 @@ def refine(
     else:
         numbers, problem = _ask(context, options, llm, resume, samples, yes)
 
+    ranking = None
+    if measure and not problem:
+        with watched() as watch:
+            ranking = _measuring.rank_samples(project, numbers, context.config.training_settings(), watch)
     records, lines = [], []
     for number in numbers:
         outcome: dict[str, object] = {"version": None}
         closing = ["Waiting in the app's Review tab, or see `taxotui review --help`."]
-        if accept == "all":
+        if ranking:
+            outcome, closing = {}, []
+        elif accept == "all":
             with project.workspace.write():
                 reviewing.accept_all(project, number)
                 outcome, closing = conclude(context, number, None)
@@ -80,7 +108,11 @@ def refine(
         records.append(review_record(review) | outcome)
         lines += [*review_lines(review), *(closing if review.items else ["It proposes no changes."])]
     if records:
-        context.report(records[0] | ({"samples": records} if len(records) > 1 else {}), lines)
+        record = records[0] | ({"samples": records} if len(records) > 1 else {})
+        context.report(
+            record | {"ranking": ranking.to_record()} if ranking else record,
+            lines + (ranking.lines() if ranking else []),
+        )
     if problem:
         raise TaxotuiError(f"{problem} The same command resumes it.")
 
@@ -103,6 +135,7 @@ def _options(
 def _ask(
     context: Context, options: Options, llm: str | None, resume: int | None, samples: int, yes: bool
 ) -> Run:
+    from taxotui.cli.progress import progress_line
     from taxotui.workflows import asking, planning
 
     project, config = context.project, context.config.llm
@@ -110,18 +143,6 @@ def _ask(
         plan = planning.plan_resumption(project, config, llm, resume)
     else:
         plan = planning.plan_refinement(project, config, llm, options, samples)
-    if not (yes or sys.stdin.isatty()):
-        raise TaxotuiError(f"Nothing was sent. {' '.join(plan.notice())} Pass --yes to agree.")
-    for line in plan.notice():
-        say(line, err=True)
-    if not (yes or click.confirm("Send?", err=True)):
-        raise TaxotuiError("Nothing was sent.")
-
-    def show(text: str) -> None:
-        if sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{text}", err=True, nl=False, color=True)
-
-    try:
+    agree(plan.notice(), yes)
+    with progress_line() as show:
         return asking.carry_out(project, plan, lambda progress: show(asking.describe_progress(progress)))
-    finally:
-        show("")

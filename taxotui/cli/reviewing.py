@@ -11,6 +11,7 @@ import click
 
 from taxotui.cli.base import FILE, Context, Styled, aligned, command, group, note
 from taxotui.cli.changes import kind_part, version_line, version_record
+from taxotui.cli.expanding import terms_record
 from taxotui.models.errors import NotFoundError
 from taxotui.models.llm.taxmorph.proposal import KINDS
 from taxotui.models.words import count
@@ -94,7 +95,7 @@ def _waiting_one(context: Context, number: int | None) -> int:
 @click.option("--all", "everything", is_flag=True, help="Finished refinements too.")
 def list_(context: Context, everything: bool) -> None:
     """List what is waiting."""
-    from taxotui.workflows import merging, reviewing
+    from taxotui.workflows import merging, placements, reviewing
 
     records: list[dict[str, Any]] = []
     rows = []
@@ -111,6 +112,11 @@ def list_(context: Context, everything: bool) -> None:
                     listed.tally or resume,
                 )
             )
+    for batch in placements.waiting_batches(context.project):
+        terms = placements.load_terms(context.project, batch)
+        records.append(terms_record(terms))
+        undecided = f"{count(len(terms.having('pending')), 'term')} to decide on with `taxotui review export`"
+        rows.append((f"batch {batch}", "pending", "", "new terms", undecided))
     for merge in merging.waiting_merges(context.project):
         conflicts = [conflict._asdict() for conflict in merge.conflicts]
         records.append(
@@ -178,11 +184,15 @@ def commit(context: Context, refinement: int | None, message: str | None) -> Non
 @command(review)
 @_REFINEMENT
 @click.option("--merge", type=int, metavar="N", help="A waiting merge, in place of a refinement.")
-def discard(context: Context, refinement: int | None, merge: int | None) -> None:
+@click.option("--batch", type=int, metavar="N", help="A batch of placed terms, likewise.")
+def discard(context: Context, refinement: int | None, merge: int | None, batch: int | None) -> None:
     """Drop what is left of a review."""
-    from taxotui.workflows import merging, reviewing
+    from taxotui.workflows import merging, placements, reviewing
 
-    if merge is not None:
+    if batch is not None:
+        dropped = placements.discard(context.project, batch)
+        context.report({"batch": batch, "discarded": dropped}, f"Discarded {count(dropped, 'term')}")
+    elif merge is not None:
         merging.abandon(context.project, merge)
         context.report({"merge": merge}, f"Discarded merge {merge}")
     else:
@@ -198,7 +208,7 @@ def export(context: Context, output: Path | None) -> None:
     """Write all that is waiting as CSV, to fill in and apply.
 
     Set `decision` to accept or reject, or for a conflict to ours or theirs.
-    Changing an accepted proposal's `after` corrects it.
+    Changing an accepted item's `after` corrects it. A term that repeats a concept may be a synonym.
     """
     from taxotui.storage.files import atomic_write
     from taxotui.workflows import review_file

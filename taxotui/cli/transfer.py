@@ -3,12 +3,17 @@
 import io
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from taxotui.cli.base import FILE, Context, cli, comma_list, command, note
+from taxotui.cli.base import FILE, Context, cli, command, note
 from taxotui.cli.changes import change_lines
+from taxotui.cli.tables import reads_table
 from taxotui.models.words import count
+
+if TYPE_CHECKING:
+    from taxotui.storage.formats import ReadOptions
 
 PREFER = click.option(
     "--prefer",
@@ -25,17 +30,21 @@ PREFER = click.option(
 @click.option("-m", "--message", help="The version's message.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @PREFER
-@click.option("--format", "format_name", metavar="F", help="As for export.  [default: recognised]")
-@click.option("--encoding", help="Such as cp1252.  [default: recognised]")
+@click.option("--format", metavar="F", help="As for export, or obo.  [default: recognised]")
 @click.option("--separator", help="What stands between the levels of a path.")
 @click.option("--key", metavar="COL", help="A table's column of keys.")
-@click.option("--parent", metavar="COL", help="A table's column of parents.")
+@click.option("--parent", metavar="COL", help="A table's column of parents; or prefix, or none.")
 @click.option("--label", metavar="COL", help="A table's column of labels.")
 @click.option("--levels", metavar="COL,COL…", help="A table's level columns, from the top down.")
+@click.option("--path", metavar="COL", help="A table's column of whole paths.")
+@click.option(
+    "--child", metavar="COL", help="The column of children, where each row is a parent and a child."
+)
+@click.option("--code-widths", metavar="N,N…", help="The digits of each level, in codes padded with zeros.")
+@reads_table
 def import_(
     context: Context, file: Path, name: str | None, message: str | None, dry_run: bool, prefer: str | None,
-    format_name: str | None, encoding: str | None, separator: str | None,
-    key: str | None, parent: str | None, label: str | None, levels: str | None,
+    reading: "ReadOptions", **flags: str | None,
 ) -> None:  # fmt: skip
     """Make a taxonomy from a file, or its next version.
 
@@ -44,14 +53,9 @@ def import_(
     from taxotui.models.taxonomy.change import summarise
     from taxotui.models.taxonomy.diff import tally
     from taxotui.models.taxonomy.merge import as_side
-    from taxotui.storage.formats import ReadOptions
     from taxotui.workflows.importing import import_source, read_source
 
-    options = ReadOptions(
-        format=format_name, language=context.language, encoding=encoding, separator=separator,
-        key_column=key, parent_column=parent, label_column=label, levels=comma_list(levels),
-    )  # fmt: skip
-    source = read_source(file, options)
+    source = read_source(file, reading.with_flags(lang=context.language, **flags))
     done = import_source(
         *(context.workspace, source, name or context.taxonomy, context.config.author),
         message=message,
@@ -61,8 +65,7 @@ def import_(
     for text in source.document.notes:
         note(text)
     if done.conflicts:
-        waiting = "would wait" if dry_run else "left for review, with your side standing meanwhile"
-        note(f"{count(len(done.conflicts), 'conflict')} {waiting}. See `taxotui review list`.")
+        note(f"{done.questions} {'would wait' if dry_run else 'to settle'}. See `taxotui review list`.")
     size = f"{count(done.concepts, 'concept')}, {count(done.edges, 'edge')}"
     detail = size if done.is_new else f"{summarise(tally(done.changes))}; {size}"
     if not done.changed:
@@ -85,8 +88,8 @@ def import_(
 @click.argument("ref", default="draft")
 @click.option(
     "--format", "format_name", metavar="F",
-    help="jsonl (lossless), csv, tsv, levels, paths, google, shopify or outline."
-    "  [default: by the file's name]",
+    help="jsonl (lossless), csv, tsv, xlsx, parquet, levels, json, turtle, rdfxml, ntriples, jsonld, "
+    "paths, google, shopify, outline or markdown.  [default: by the file's name]",
 )  # fmt: skip
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="[default: standard output]")
 def export(context: Context, ref: str, format_name: str | None, output: Path | None) -> None:

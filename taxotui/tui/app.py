@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import sys
+import threading
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -47,6 +48,8 @@ class Workbench(App[None], inherit_bindings=False):
         self.keyboard = Keyboard(self)
         self.desk = Desk(self, Workspace(config.db, PATIENCE))
         self.job = Job(self)
+        self.leaving = threading.Event()
+        """Tells threads that the app has ended."""
         self.frame = Frame()
         self.animation_level = "none"
         self._remembered = ""
@@ -73,6 +76,7 @@ class Workbench(App[None], inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self.job.cancel.set()
+        self.leaving.set()
 
     async def _begin(self) -> None:
         try:

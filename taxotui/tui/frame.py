@@ -23,6 +23,7 @@ from taxotui.workflows.history import count_waiting
 
 if TYPE_CHECKING:
     from taxotui.tui.flows.refine_settings import RefineSettings
+    from taxotui.tui.placing.ranking import Placing
     from taxotui.tui.tree.tab import TreeTab
 
 Kind = TypeVar("Kind", bound=Tab)
@@ -43,6 +44,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         super().__init__()
         self.menus, self.tab_bar = Bar(id="menus"), Bar(id="tabs")
         self.status, self.footer = Bar(id="status"), Bar(id="footer")
+        self.activity = Bar(id="activity")
         self.body = Container(id="body")
         self.tabs: dict[str, Tab] = {}
         """Those that have been shown. The others are not even imported yet."""
@@ -52,11 +54,14 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         self.place = Place()
         self.waiting = 0
         self.review: tuple[str, int] | None = None
-        """The `merge` or `refinement` that the Review tab is to show; None for the newest that waits."""
+        """The `merge`, `refinement` or `terms` that Review is to show; None for the newest that waits."""
         self.refine_settings: RefineSettings | None = None
+        self.placing: Placing | None = None
+        self.ranking: list[str] | None = None
+        """How the last samples that were measured came out."""
 
     def compose(self) -> ComposeResult:
-        yield from (self.menus, self.tab_bar, self.body, self.status, self.footer)
+        yield from (self.menus, self.tab_bar, self.body, self.activity, self.status, self.footer)
 
     def on_mount(self) -> None:
         self._counting = Latest(self.app)
@@ -104,6 +109,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
     async def opened(self) -> None:
         desk, memory = self.app.desk, self.app.memory
         self.place, self.waiting, self.review, self.refine_settings = Place(), 0, None, None
+        self.placing = self.ranking = None
         if desk.is_open:
             path, id = str(desk.workspace.path), str(desk.project.id)
             memory.workspaces.pop(path, None)
@@ -152,13 +158,14 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
                 (f"[{text}]", "cursor") if name == self.showing else (f" {text} ", "warn" if badge else "")
             )
         actions = [partial(app.keyboard.put, f"app.show_{name}") for name in TABS]
-        self.tab_bar.show(tabs, self._activity(), actions)
+        self.tab_bar.show(tabs, actions=actions)
+        self.refresh_activity()
         self.refresh_footer()
 
-    def _activity(self) -> list[Part]:
-        job = self.app.job
-        cancel = self.app.keymap.label("app.cancel_job")
-        return [(f" {job.progress}  ", "warn"), (cancel, "key bold"), (" cancel ", "")] if job.running else []
+    def refresh_activity(self) -> None:
+        job, cancel = self.app.job, self.app.keymap.label("app.cancel_job")
+        self.activity.display = job.running
+        self.activity.show([(f" {job.progress}", "warn")], [(cancel, "key bold"), (" cancel ", "")])
 
     def _open_menu(self, index: int) -> None:
         from taxotui.tui.flows.guidance import menu

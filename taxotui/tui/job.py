@@ -53,7 +53,7 @@ class Job:
             try:
                 await then(await asyncio.to_thread(work, report, self.cancel))
             except TaxotuiError as error:
-                self._app.complain(error)
+                self._app.announce(str(error)) if self.cancel.is_set() else self._app.complain(error)
             finally:
                 self._ended.set()
                 self._app.frame.refresh_bars()
@@ -66,4 +66,4 @@ class Job:
 
     def _show(self, progress: str) -> None:
         self.progress = progress
-        self._app.frame.refresh_bars()
+        self._app.frame.refresh_activity()

@@ -30,6 +30,11 @@ class Latest:
             self._done.clear()
             self._app.run_worker(self._work(), group="background")
 
+    def forget(self) -> None:
+        """Drops whatever is under way."""
+        if not self._done.is_set():
+            self._next = (lambda: None), (lambda _: None)
+
     async def finished(self) -> None:
         await self._done.wait()
 

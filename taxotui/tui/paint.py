@@ -101,6 +101,12 @@ def spread(left: Line, right: Line, width: int) -> list[Part]:
     return [*padded(left, max(0, width - width_of(right))), *right]
 
 
+def meter(share: float) -> list[Part]:
+    """A bar and its figure, in 14 cells."""
+    filled = round(8 * share)
+    return [("█" * filled, "link"), ("░" * (8 - filled), "faint"), (f" {share:.2f} ", "key")]
+
+
 def tail(text: str, width: int) -> str:
     """The end of a path that is too long, since that says the most."""
     text = printable(text)

@@ -2,16 +2,15 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from taxotui.models.errors import BusyError, TaxotuiError
+from taxotui.models.errors import TaxotuiError
 from taxotui.models.llm import taxmorph
 from taxotui.models.llm.providers.batch import Progress, run_batch
-from taxotui.models.llm.providers.profile import Profile
 from taxotui.models.llm.providers.records import Call
-from taxotui.storage.rows import CallRow, RefinementRow
+from taxotui.storage.rows import RefinementRow
+from taxotui.workflows.calls import CallLog
 from taxotui.workflows.planning import Plan, dollars
 from taxotui.workflows.project import Project
 from taxotui.workflows.refining import new_refinement, store_proposals
@@ -38,7 +37,7 @@ def carry_out(
     """Sends what the plan lacks. Each call is stored as it ends, so nothing is asked for twice."""
     numbers, missing = _start(project, plan), plan.missing
     replies = [dict(known) for known in plan.replies]
-    unsaved: list[tuple[int, int, Call, str]] = []
+    log = CallLog(project, plan.profile)
     faults: list[TaxotuiError] = []
 
     def keep(index: int, call: Call) -> None:
@@ -49,9 +48,7 @@ def carry_out(
         except TaxotuiError as error:
             faults.append(error)
             outcome = "unreadable" if call.ok else outcome
-        unsaved.append((numbers[sample], part + 1, call, outcome))
-        with suppress(BusyError):
-            _store_calls(project, plan.profile, unsaved)
+        log.add(call, outcome, part + 1, refinement=numbers[sample])
 
     requests = [plan.requests[part] for _, part in missing]
     batch = run_batch(
@@ -62,14 +59,11 @@ def carry_out(
         cap_usd=plan.cap_usd,
         spent_usd=plan.spent_usd,
     )
-    while unsaved and not (cancel and cancel.is_set()):
-        with suppress(BusyError):
-            _store_calls(project, plan.profile, unsaved)
+    log.finish(cancel)
     finished = [
         number for number, known in zip(numbers, replies, strict=True) if len(known) == len(plan.requests)
     ]
     with project.workspace.write() as tx:
-        _store_calls(project, plan.profile, unsaved)
         for number in set(numbers) - set(finished):
             tx.one(RefinementRow, taxonomy_id=project.id, number=number).status = "interrupted"
     for number, known in zip(numbers, replies, strict=True):
@@ -96,26 +90,3 @@ def _start(project: Project, plan: Plan) -> list[int]:
         for row in rows:
             row.status, row.plan = "running", record | {"samples": row.plan.get("samples", record["samples"])}
         return [row.number for row in rows]
-
-
-def _store_calls(project: Project, profile: Profile, unsaved: list[tuple[int, int, Call, str]]) -> None:
-    kept = (
-        "model",
-        "prompt",
-        "reply",
-        "input_tokens",
-        "output_tokens",
-        "cached_tokens",
-        "cost_usd",
-        "seconds",
-    )
-    with project.workspace.write() as tx:
-        for refinement, part, call, outcome in unsaved:
-            owner: dict[str, Any] = {
-                "taxonomy_id": project.id,
-                "number": tx.next_number(CallRow, project.id),
-                "refinement": refinement,
-            }
-            fields = {name: getattr(call, name) for name in kept}
-            tx.add(CallRow(**owner, **fields, part=part, host=profile.host, outcome=outcome))
-    unsaved.clear()

@@ -8,7 +8,7 @@ from taxotui.models.llm.taxmorph import Options
 from taxotui.storage.files import read_text
 from taxotui.storage.formats import ReadOptions
 from taxotui.storage.workspace import Workspace
-from taxotui.workflows.examples import import_examples
+from taxotui.workflows.example_import import Columns, import_examples
 from taxotui.workflows.importing import import_source, read_source
 from taxotui.workflows.project import Project
 from taxotui.workflows.refining import refine_from_reply
@@ -33,9 +33,7 @@ def prepare_demo(workspace: Workspace, author: str, *, reset: bool = False) -> P
     with workspace.write():
         source = read_source(SAMPLE / "shop.csv", ReadOptions(language="en"))
         import_source(workspace, source, NAME, author, message="Import the model-written sample shop")
-        import_examples(
-            workspace, SAMPLE / "products.csv", NAME, author, text="text", labels=["key"], split="split"
-        )
+        import_examples(workspace, SAMPLE / "products.csv", NAME, author, Columns("text", ["key"]))
         project = Project.open(workspace, NAME, author)
         refine_from_reply(
             project, Options(method="paths"), read_text(SAMPLE / "reply.json"), "model-written sample"

@@ -83,7 +83,14 @@ def count_waiting(project: Project) -> int:
 
 
 def _count_waiting(project: Project, tx: Transaction) -> int:
-    return count_open_proposals(tx, project.id) + len(tx.rows(MergeRow, taxonomy_id=project.id))
+    terms = tx.sql(
+        f"SELECT count(*) FROM _placements WHERE taxonomy_id = {project.id:d} AND NOT concluded"
+    ).fetchall()
+    return (
+        count_open_proposals(tx, project.id)
+        + len(tx.rows(MergeRow, taxonomy_id=project.id))
+        + int(terms[0][0])
+    )
 
 
 def log(project: Project, ref: str | None = None) -> list[Version]:

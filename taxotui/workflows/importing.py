@@ -1,11 +1,13 @@
 """Importing a file: as a new taxonomy, or merged three ways into one that exists."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from taxotui.models.errors import WorkspaceError
-from taxotui.models.taxonomy import reimport
+from taxotui.models.errors import FileError, WorkspaceError
+from taxotui.models.taxonomy import likeness, reimport
+from taxotui.models.taxonomy.arrays import depths_of, primary_rows
 from taxotui.models.taxonomy.change import Change
 from taxotui.models.taxonomy.concept import TEXT_FIELDS
 from taxotui.models.taxonomy.diff import diff, differs
@@ -13,8 +15,12 @@ from taxotui.models.taxonomy.edits import SetLanguage, apply_edits
 from taxotui.models.taxonomy.fields import Field
 from taxotui.models.taxonomy.merge import Conflict, Side, merge
 from taxotui.models.taxonomy.taxonomy import Patch, Taxonomy
-from taxotui.storage.formats import ReadOptions, read_taxonomy
+from taxotui.models.words import count
+from taxotui.storage.files import file_error
+from taxotui.storage.formats import ReadOptions, format_for, read_taxonomy
 from taxotui.storage.formats.document import Document
+from taxotui.storage.formats.source import DEEPEST
+from taxotui.storage.formats.source import Source as File
 from taxotui.storage.rows import ImportRow, TaxonomyRow, VersionRow
 from taxotui.storage.transaction import Transaction
 from taxotui.storage.workspace import Workspace
@@ -46,12 +52,34 @@ class Imported:
     """Those that wait for review. Until then, local work stands."""
     project: Project | None = field(default=None, repr=False)
 
+    @property
+    def questions(self) -> str:
+        guesses = sum(conflict.kind == likeness.KIND for conflict in self.conflicts)
+        parts = (len(self.conflicts) - guesses, "conflict"), (guesses, likeness.KIND)
+        return " and ".join(count(number, word) for number, word in parts if number)
+
 
 def read_source(path: Path, options: ReadOptions | None = None) -> Source:
     with collector_paused():
         document = read_taxonomy(path, options or ReadOptions())
         taxonomy = Taxonomy.of(document.concepts, document.attributes)
+        if taxonomy.size > DEEPEST and depths_of(primary_rows(taxonomy.table())).max() > DEEPEST:
+            raise file_error(path, f"the hierarchy is deeper than the limit of {DEEPEST:,} levels.")
         return Source(path, replace(document, concepts=()), taxonomy)
+
+
+def columns_of(path: Path, options: ReadOptions) -> list[str]:
+    """The header, if the file is a table."""
+    from taxotui.storage.formats.details import concept_table
+
+    with suppress(FileError):
+        header = concept_table(File(path, options)).header
+        return (
+            header
+            if format_for(path) in ("csv", "tsv", "xlsx", "parquet", "paths") and len(header) > 1
+            else []
+        )
+    return []
 
 
 def import_source(
@@ -70,7 +98,7 @@ def import_source(
             if dry_run:
                 return new
             project = Project.create(workspace, tx, title, author, incoming, "import", message)
-            _record(project, tx, 1, Patch())
+            merging.record_import(project, tx, 1, Patch())
             return replace(new, version=1, project=project)
         if name is None:
             raise WorkspaceError(
@@ -89,25 +117,28 @@ def _reimport(
     base = exported or _last_import(project, tx, before)
     incoming, coverage = _in_language(source.taxonomy, document.coverage, base.language or ours.language)
     ids = reimport.match(incoming, document.own_ids, base, ours)
+    # Ours takes nothing for granted, and a file with our own ids needs no guess.
+    guessed = [] if prefer == "ours" or document.own_ids else reimport.guess(incoming, ids, base, ours)
     sides = merging.Sides(base, ours, reimport.as_edited(base, incoming, ids, coverage))
     result = merge(*sides, prefer=prefer)
+    guessed = [] if prefer else [id for id in guessed if result.taxonomy.in_tree(id)]
+    unsettled = result.unsettled + likeness.questions(base, sides.theirs, guessed, {})
     taxonomy, changed = result.taxonomy, differs(ours, result.taxonomy)
     if not dry_run:
         if changed:
             project.add_version(tx, branch, taxonomy, "import", message)
         if exported is None and base.patch_to(sides.theirs):
-            _record(project, tx, branch.head, (taxonomy if changed else ours).patch_to(sides.theirs))
-        if result.unsettled:
-            merging.hold(project, tx, branch, before, sides, "import", message, applied=branch.head)
+            merging.record_import(
+                project, tx, branch.head, (taxonomy if changed else ours).patch_to(sides.theirs)
+            )
+        if unsettled:
+            merging.hold(
+                project, tx, branch, before, sides, "import", message, applied=branch.head, guesses=guessed
+            )
     return Imported(
         *(project.name, None if dry_run else branch.head, False, changed, taxonomy.size, taxonomy.edge_count),
-        *(diff(ours, taxonomy), result.unsettled, project),
+        *(diff(ours, taxonomy), unsettled, project),
     )
-
-
-def _record(project: Project, tx: Transaction, version: int, patch: Patch) -> None:
-    number = tx.next_number(ImportRow, project.id)
-    tx.add(ImportRow(taxonomy_id=project.id, number=number, version=version, patch=patch.to_record()))
 
 
 def _last_import(project: Project, tx: Transaction, head: int) -> Taxonomy:

@@ -1,14 +1,15 @@
 """Merging branches and reverting versions. Conflicts wait in the workspace; half a merge never does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from taxotui.models.errors import NotFoundError, WorkspaceError
+from taxotui.models.taxonomy import likeness
 from taxotui.models.taxonomy.diff import differs
-from taxotui.models.taxonomy.merge import Conflict, Side, merge
+from taxotui.models.taxonomy.merge import Conflict, MergeResult, Side, merge
 from taxotui.models.taxonomy.taxonomy import Patch, Taxonomy
 from taxotui.models.words import count
-from taxotui.storage.rows import BranchRow, MergeRow, VersionRow
+from taxotui.storage.rows import BranchRow, ImportRow, MergeRow, VersionRow
 from taxotui.storage.transaction import Transaction
 from taxotui.workflows.history import Version, ancestry
 from taxotui.workflows.project import Project
@@ -88,6 +89,7 @@ def _merge_or_wait(
 def hold(
     project: Project, tx: Transaction, branch: BranchRow, ours: int, sides: Sides,
     origin: str, message: str, *, source: int | None = None, applied: int | None = None,
+    guesses: Sequence[str] = (),
 ) -> MergeRow:  # fmt: skip
     """Stores a merge's inputs until its conflicts are settled."""
     row = MergeRow(
@@ -101,6 +103,7 @@ def hold(
         applied=applied,
         base_patch=sides.ours.patch_to(sides.base).to_record(),
         theirs_patch=sides.ours.patch_to(sides.theirs).to_record(),
+        guesses=list(guesses),
         choices={},
     )
     tx.add(row)
@@ -126,7 +129,8 @@ def finish(project: Project, number: int) -> Version | None:
         row = _find(project, tx, number)
         branch = project.branch(tx, row.branch)
         head = project.clean_head(tx, branch)
-        result = merge(*_sides(project, tx, row), row.choices)
+        sides = _sides(project, tx, row)
+        result = _merged(row, sides)
         if result.unsettled:
             raise WorkspaceError(
                 f"{count(len(result.unsettled), 'conflict')} still to settle: choose a side."
@@ -135,6 +139,10 @@ def finish(project: Project, number: int) -> Version | None:
         if row.applied is not None:
             # The import itself is committed already, so only what the choices change is carried over.
             taxonomy = merge(project.snapshot(tx, row.applied), head, taxonomy, prefer="theirs").taxonomy
+            taxonomy = likeness.told_apart(taxonomy, sides.base, result.conflicts)
+            if row.guesses:
+                said = likeness.told_apart(sides.theirs, sides.base, result.conflicts)
+                record_import(project, tx, row.applied, project.snapshot(tx, row.applied).patch_to(said))
             message = f"Settle the conflicts of: {message}"
         tx.delete(MergeRow, taxonomy_id=project.id, number=number)
         if origin != "merge" and not differs(head, taxonomy):
@@ -161,7 +169,20 @@ def _sides(project: Project, tx: Transaction, row: MergeRow) -> Sides:
     return Sides(base, ours, theirs)
 
 
+def _merged(row: MergeRow, sides: Sides) -> MergeResult:
+    taxonomy, conflicts = merge(*sides, row.choices)
+    return MergeResult(
+        taxonomy, conflicts + likeness.questions(sides.base, sides.theirs, row.guesses, row.choices)
+    )
+
+
+def record_import(project: Project, tx: Transaction, version: int, patch: Patch) -> None:
+    """What a file said, as a patch to a version. It is the base for merging the file's next release."""
+    number = tx.next_number(ImportRow, project.id)
+    tx.add(ImportRow(taxonomy_id=project.id, number=number, version=version, patch=patch.to_record()))
+
+
 def _describe(project: Project, tx: Transaction, row: MergeRow) -> WaitingMerge:
     sides = _sides(project, tx, row)
-    conflicts = merge(*sides, row.choices).conflicts
+    conflicts = _merged(row, sides).conflicts
     return WaitingMerge(row.number, row.branch, row.origin, row.message, conflicts, sides)

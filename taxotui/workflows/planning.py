@@ -61,18 +61,22 @@ class Plan:
             if self.options.scope
             else "the whole taxonomy"
         )
-        cost = "cost unknown" if estimate.cost_usd is None else f"about {dollars(estimate.cost_usd)}"
-        lines = [
-            f"This sends the labels and definitions of {scope} to "
-            f"{estimate.model} at {estimate.destination}.",
-            f"{count(estimate.requests, 'request')}, about {estimate.input_tokens:,} tokens in and "
-            f"{estimate.output_tokens:,} out; {cost}, with a cap of {dollars(self.cap_usd)}.",
-        ]
+        texts = ", and some of your example texts," * self.options.quotes_examples
+        lines = sending_notice(f"the labels and definitions of {scope}{texts}", estimate, self.cap_usd)
         if self.resumed:
             lines.append(
                 f"It resumes refinement {self.resumed[0]}, and keeps {count(kept, 'finished part')}."
             )
         return lines
+
+
+def sending_notice(what: str, estimate: prices.Estimate, cap_usd: float) -> list[str]:
+    cost = "cost unknown" if estimate.cost_usd is None else f"about {dollars(estimate.cost_usd)}"
+    return [
+        f"This sends {what} to {estimate.model} at {estimate.destination}.",
+        f"{count(estimate.requests, 'request')}, about {estimate.input_tokens:,} tokens in and "
+        f"{estimate.output_tokens:,} out; {cost}, with a cap of {dollars(cap_usd)}.",
+    ]
 
 
 def dollars(amount: float) -> str:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from taxotui.models.errors import FileError
 from taxotui.storage.files import atomic_path, atomic_write
-from taxotui.storage.formats.table import write_table
+from taxotui.storage.formats.tables import write_table
 from taxotui.storage.workspace import Workspace
 from taxotui.workflows.exporting import check_target
 

@@ -11,9 +11,9 @@ from taxotui.models.llm.taxmorph import Proposal
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.lookup import find_concept, fold
 from taxotui.models.taxonomy.merge import Side, as_side
-from taxotui.storage.formats.table import read_table, write_table
+from taxotui.storage.formats.tables import read_table, write_table
 from taxotui.storage.proposals import ACCEPTED, PENDING, REJECTED
-from taxotui.workflows import merging, reviewing
+from taxotui.workflows import merging, placements, reviewing
 from taxotui.workflows.history import Version
 from taxotui.workflows.project import Project
 from taxotui.workflows.review import Review
@@ -46,6 +46,21 @@ def waiting_rows(project: Project) -> Iterator[tuple[object, ...]]:
         for p, decision, cause, _ in (item for item in items if item.is_open):
             item, score = f"r{listed.number}.{p.number}", round(p.match_score, 3)
             yield item, decision, p.kind, p.path, p.before, p.after, score, cause or p.reason
+    for batch in placements.waiting_batches(project):
+        terms = placements.load_terms(project, batch)
+        parents = _parent_names(project, terms)
+        for row in (row for row in terms.rows if not row.concluded):
+            item, parent = f"p{batch}.{row.number}", parents[row.number]
+            yield (
+                item,
+                row.decision,
+                "placed",
+                row.label,
+                None,
+                parent,
+                round(row.confidence, 3),
+                row.warning or row.reason,
+            )
     for merge in merging.waiting_merges(project):
         for c in merge.conflicts:
             reason = f"{merge.message}: decide ours (before) or theirs (after)"
@@ -75,11 +90,16 @@ def apply_review(project: Project, path: Path, message: str | None = None) -> Ap
     waiting = 0
     with project.workspace.write():
         for (kind, number), decided in lines.items():
-            if kind == "r":
-                _decide_proposals(project, number, {int(item): line for item, line in decided.items()})
-                concluded = reviewing.conclude(project, number, message)
+            if kind != "m":
+                decide, conclude = (
+                    (_decide_terms, placements.conclude)
+                    if kind == "p"
+                    else (_decide_proposals, reviewing.conclude)
+                )
+                decide(project, number, {int(item): line for item, line in decided.items()})
+                concluded = conclude(project, number, message)
                 versions.append(concluded.version)
-                skipped |= {f"r{number}.{item}": cause for item, cause in concluded.skipped.items()}
+                skipped |= {f"{kind}{number}.{item}": cause for item, cause in concluded.skipped.items()}
                 waiting += concluded.undecided
             else:
                 choices = {id: _side(line) for id, line in decided.items()}
@@ -94,7 +114,7 @@ def _read(path: Path) -> dict[tuple[str, int], dict[str, _Line]]:
     lines: dict[tuple[str, int], dict[str, _Line]] = defaultdict(dict)
     for index, row in enumerate(table.rows):
         place = f"{path.name}, line {table.line(index)}"
-        if not (name := re.fullmatch(r"(?i)(r(?=\d+\.\d+$)|m)(\d{1,9})\.(.+)", row[item])):
+        if not (name := re.fullmatch(r"(?i)([rp](?=\d+\.\d+$)|m)(\d{1,9})\.(.+)", row[item])):
             raise FileError(f"{place}: “{row[item]}” is not an item. Leave that column as it was exported.")
         decided = lines[name[1].lower(), int(name[2])]
         if name[3] in decided:
@@ -152,3 +172,41 @@ def _amend(project: Project, review: Review, proposal: Proposal, after: str) -> 
         reviewing.amend(project, number, proposal.number, parts=after.split(";"))
     else:
         reviewing.amend(project, number, proposal.number, text=after)
+
+
+def _parent_names(project: Project, terms: placements.Terms) -> dict[int, str]:
+    """By term: its parent's path, or the label of another term."""
+    taxonomy = project.load()
+    return {
+        row.number: taxonomy.path(row.final_parent_id)
+        if taxonomy.in_tree(row.final_parent_id)
+        else row.final_parent or ""
+        for row in terms.rows
+    }
+
+
+def _decide_terms(project: Project, number: int, lines: Mapping[int, _Line]) -> None:
+    terms = placements.load_terms(project, number)
+    rows, parents = {row.number: row for row in terms.rows}, _parent_names(project, terms)
+    others = {fold(row.label): row.concept_id for row in terms.rows if not row.duplicate_id}
+    unchanged: dict[str, list[int]] = defaultdict(list)
+    for term, line in lines.items():
+        decision = (_DECISIONS | {placements.SYNONYM: placements.SYNONYM}).get(line.decision)
+        if decision is None:
+            raise FileError(
+                f"{line.place}: “{line.decision}” is not a decision. Write accept, reject or synonym."
+            )
+        if term in rows and rows[term].concluded and decision in (rows[term].decision, PENDING):
+            continue
+        try:
+            if decision == ACCEPTED and line.after != parents.get(term):
+                parent = line.after and (
+                    others.get(fold(line.after)) or find_concept(project.load(), line.after)
+                )
+                placements.decide(project, number, [term], decision, parent)
+            else:
+                unchanged[decision].append(term)
+        except TaxotuiError as error:
+            raise FileError(f"{line.place}: {error}") from None
+    for decision, numbers in unchanged.items():
+        placements.decide(project, number, numbers, decision)

@@ -22,6 +22,22 @@ _STARTER = """\
 # The language that labels are shown in. By default, each taxonomy's main language.
 # language = "en"
 
+# The encoder for dashboards, placing terms and classifiers: a Hugging Face name, or a folder.
+# encoder = "sentence-transformers/all-MiniLM-L6-v2"
+
+# "auto", "cpu", "cuda" or "mps".
+# device = "auto"
+
+[training]
+# Each recipe has its own values for these.
+# seed = 0
+# minutes = 10
+# max_tokens = 128
+
+[checks]
+# "error", "warning", "info" or "off", by the names that `taxotui check --list` gives.
+# missing-definition = "warning"
+
 [llm]
 # The profile to use when none is named.
 # profile = "local"

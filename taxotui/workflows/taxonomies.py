@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from taxotui.storage import catalog
+from taxotui.storage import catalog, runs
 from taxotui.storage.rows import TaxonomyRow
 from taxotui.storage.workspace import Workspace
 from taxotui.workflows.project import Project
@@ -46,6 +46,7 @@ def rename_taxonomy(project: Project, name: str) -> None:
 
 
 def delete_taxonomy(project: Project) -> None:
-    """With all its history, for good."""
+    """With all its history and trained models, for good."""
     with project.workspace.write() as tx:
         catalog.delete_taxonomy(tx, project.id)
+    runs.remove_folder(runs.runs_folder(project.workspace, project.id))

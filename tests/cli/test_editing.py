@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from taxotui.workflows.demo import SAMPLE
-
 
 def test_edit_commit_and_roll_back(shop, taxotui):
     first = {format: taxotui("export", "--format", format) for format in ("jsonl", "csv", "paths")}
@@ -157,33 +155,6 @@ def test_several_taxonomies_share_a_workspace(shop, taxotui):
     assert (
         taxotui.sql("SELECT count(*) FROM _draft_steps") == [(0,)] and taxotui.json("status")["concepts"] == 9
     )
-
-
-def test_examples_hang_on_concepts_and_follow_a_merge(taxotui):
-    taxotui("import", SAMPLE / "shop.csv")
-    arguments = (
-        "examples",
-        "import",
-        SAMPLE / "products.csv",
-        "--text",
-        "text",
-        "--labels",
-        "key",
-        "--split",
-        "split",
-    )
-    assert (taxotui.json(*arguments)["examples"], taxotui.json(*arguments)["examples"]) == (560, 0)
-    taxotui("edit", "merge", "Coffee Mugs", "Mugs")
-    assert taxotui.json("show", "Mugs")["examples"] == 10
-
-
-def test_examples_can_create_their_taxonomy(taxotui):
-    Path("t.csv").write_text("text,a,b\nfirst,Billing,Other\nsecond,Login,Other\nthird,Login,\n")
-    arguments = "examples", "import", "t.csv", "--text", "text", "--labels", "a,b"
-    taxotui(*arguments, "--create")
-    assert taxotui.paths() == ["Billing", "Billing > Other", "Login", "Login > Other"]
-    Path("t.csv").write_text("text,a,b\nfourth,Login,Reset\n")
-    assert "t.csv, line 2" in taxotui.fails(*arguments, changing=True)
 
 
 HEAVY = "torch", "transformers", "onnxruntime", "anthropic", "openai", "textual"

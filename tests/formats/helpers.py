@@ -7,6 +7,10 @@ from taxotui.models.taxonomy.reimport import as_edited, match
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.storage.formats import FORMATS, ReadOptions, read_taxonomy, write_taxonomy
 
+WRITABLE = [name for name, format in FORMATS.items() if format.writable]
+TEXTUAL = [name for name in WRITABLE if name not in ("xlsx", "parquet")]
+SKOS = ["turtle", "rdfxml", "ntriples", "jsonld"]
+
 
 def saved(name, content):
     path = Path(name)
@@ -26,15 +30,21 @@ def load(name, content, **options):
     return taxonomy_of(read(name, content, **options))
 
 
+def written(taxonomy, format, language=None):
+    """The bytes, and the notes."""
+    out = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
+    notes = write_taxonomy(taxonomy, format, out, language)
+    out.flush()
+    return out.buffer.getvalue(), notes
+
+
 def exported(taxonomy, format, language=None):
-    out = io.StringIO()
-    write_taxonomy(taxonomy, format, out, language)
-    return out.getvalue()
+    return written(taxonomy, format, language)[0].decode()
 
 
 def read_back(taxonomy, format):
     """With no flags, as a user would."""
-    return read("export" + FORMATS[format].extension, exported(taxonomy, format))
+    return read("export" + FORMATS[format].extension, written(taxonomy, format)[0])
 
 
 def reimported(taxonomy, document):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from taxotui.models.errors import FileError
 from taxotui.storage.formats import FORMATS, read_taxonomy
-from tests.formats.helpers import exported, load, read
+from tests.formats.helpers import TEXTUAL, exported, load, read
 from tests.trees import assert_sound, random_taxonomy, seeds
 
 HEADER = "id,label,parent\n"
@@ -28,14 +28,12 @@ ROW = '{"id": "a", "label": "A"}\n'
         ("a.csv", HEADER + '1,"A,\n2,"B",\n', "line 2: a cell opens with a quote"),
         ("a.csv", HEADER + "1,,\n", "line 2: the label is blank"),
         ("a.csv", HEADER, "lists no concepts"),
-        ("a.csv", "label,parent\nA,\nA,\nB,A\n", "line 4: the parent “A” is the label of lines 2 and 3"),
+        ("a.csv", "label,parent\nA,\nA,\nB,A\n", "line 4: the parent “A” is the label of line 2 and line 3"),
         ("a.csv", "id,label,parent,parent\n1,A,,\n", "two columns are called “parent”"),
         ("a.csv", "id,label,parent,deprecated\n1,A,,soon\n", "line 2: “soon” does not say"),
         ("a.csv", "id,parent,nimi\n1,,A\n", "--label"),
         ("a.csv", "text,domain,area\nHi,CS,Vision\n", "--levels"),
         ("a.csv", "id,label,under\n1,A,\n2,B,1\n", "--parent"),
-        ("a.csv", "code,title\n11,Farming\n111,Crops\n1111,Grain\n", "prefixes of the codes"),
-        ("a.csv", "id,name\n1,A\n2,A > B\n3,A > C\n", "column of paths"),
         ("a.csv", "level 1,level 2,level 3\nA,B,\nC,,D\n", "line 3: “D” has nothing above it in “level 2”"),
         ("a.csv", ",,\n,,\n", "is empty"),
         ("a.csv", "", "is empty"),
@@ -46,10 +44,20 @@ ROW = '{"id": "a", "label": "A"}\n'
         ("a.txt", "A > > B\n", "line 1: this path has a blank label"),
         ("a.txt", "{x}\nA\n\tB\n", "line 1: the synonym “x” belongs to no concept"),
         ("a.txt", "1 Food\n1.1 Fruit\n1.2 Nuts\n", "numbers such as 1.2"),
-        ("a.txt", "# Scheme\n@prefix skos: <x> .\n", "RDF"),
         ("a.txt", '<?xml version="1.0"?>\n<a/>', "XML"),
-        ("a.txt", '{\n  "Food": {}\n}', "JSON"),
-        ("a.json", '{"id": "1", "label": "A", "children": []}', "JSON"),
+        ("a.csv", "id,title\n1,A\n7,B\n12,C\n70,D\n15,E\n", "--parent prefix"),
+        ("a.csv", "code,title\n1000,A\n1010,B\n2000,C\n", "--code-widths"),
+        ("a.ttl", "@prefix skos: <x:> .\n<a:b> skos:a", "line 2: this cannot be read as turtle"),
+        ("a.ttl", "<x:a> <x:b> <x:c> .", "no SKOS concepts"),
+        ("a.jsonld", '{"@context": "http://127.0.0.1:9/context", "@id": "x:a"}', "never fetches"),
+        ("a.json", '{"Food": {},\n"Drink": }', "line 2"),
+        ("a.json", '{"Food": {}, "Food": {}}', "“Food” twice"),
+        ("a.json", "[" * 30_000, "limit of 10,000 levels"),
+        ("a.json", '{"nimi": "Food", "lapset": []}', "--label"),
+        ("a.obo", "[Term]\nname: x\n", "line 1: this term has no id"),
+        ("a.obo", "[Term]\nid: a\nis_a: b\n\n[Term]\nid: b\nis_a: a\n", "form a cycle"),
+        ("a.parquet", b"PAR1", "cannot be read as Parquet"),
+        ("a.owl", '<?xml version="1.0"?>\n<Ontology xmlns="x">', "not RDF/XML"),
         ("a.xlsx", b"PK\x03\x04", "workbook"),
         ("a.jsonl", ROW + '{"id": "b"', "line 2: this is not a whole JSON object"),
         ("a.jsonl", "[" * 5000, "line 1: this is not a whole JSON object"),
@@ -85,7 +93,7 @@ def test_an_unknown_format_lists_the_known_ones():
         read("a.txt", "A", format="excel")
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", TEXTUAL)
 @given(
     rng=seeds, slips=st.lists(st.sampled_from(['"', ",", "\n", "\t", ">", "|", "{", "- ", ""]), max_size=4)
 )

@@ -1,4 +1,4 @@
-import io
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -9,13 +9,24 @@ from hypothesis import strategies as st
 
 from taxotui.models.taxonomy import edits as e
 from taxotui.models.taxonomy.concept import Concept, Property
+from taxotui.models.taxonomy.diff import diff
 from taxotui.models.taxonomy.reimport import stamps
 from taxotui.models.taxonomy.taxonomy import Taxonomy
-from taxotui.storage.formats import FORMATS, format_for, write_taxonomy
-from tests.formats.helpers import exported, load, read_back, reimported, taxonomy_of
+from taxotui.storage.formats import FORMATS, format_for
+from tests.formats.helpers import (
+    SKOS,
+    TEXTUAL,
+    WRITABLE,
+    exported,
+    load,
+    read_back,
+    reimported,
+    taxonomy_of,
+    written,
+)
 from tests.trees import AWKWARD, assert_sound, edited, meaning, paths, random_taxonomy, seeds, tree
 
-every_format = pytest.mark.parametrize("format", FORMATS)
+every_format = pytest.mark.parametrize("format", WRITABLE)
 SYNTAX = [
     '"Weird Al"', '"a', 'b"', "- dash", "1. one", "1.5 l", "{braces}", "'007", "'=x", "-5", "@me", "<b>",
     "a\tb", ">", "a >", "C:\\new", "---", "```", "gid://x : y", "id", "Level 1", "x;y", "a\u2028b",
@@ -40,7 +51,7 @@ def test_any_tree_comes_back(format, rng, labels):
     back = taxonomy_of(read_back(taxonomy, format))
     assert_sound(back)
     before = label_paths(taxonomy)
-    if format in ("jsonl", "csv", "tsv", "outline") or len(set(before)) == len(before):
+    if format not in ("levels", "paths", "google", "shopify") or len(set(before)) == len(before):
         assert label_paths(back) == before
     else:
         assert set(label_paths(back)) == set(before)
@@ -60,6 +71,7 @@ def test_each_awkward_label_comes_back_as_root_and_as_child(format):
 )
 def test_any_text_comes_back(format, labels):
     taxonomy = chain([label.strip() or "blank" for label in labels])
+    assume(format != "rdfxml" or "".join(labels).isprintable())
     assert label_paths(taxonomy_of(read_back(taxonomy, format))) == label_paths(taxonomy)
 
 
@@ -75,7 +87,7 @@ def test_jsonl_is_lossless(rng):
     assert exported(taxonomy_of(document), "jsonl") == exported(taxonomy, "jsonl")
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv", "xlsx", "parquet"])
 @given(rng=seeds)
 def test_an_untouched_export_carries_its_version_and_changes_nothing(format, rng):
     taxonomy = random_taxonomy(rng, 60)
@@ -90,6 +102,22 @@ def test_an_untouched_export_carries_its_version_and_changes_nothing(format, rng
 
 
 @every_format
+def test_equal_versions_give_equal_bytes(format):
+    taxonomy = random_taxonomy(random.Random(1), 60)
+    assert written(taxonomy, format) == written(Taxonomy.of(list(taxonomy)[::-1]), format)
+
+
+@pytest.mark.parametrize("format", ["json", *SKOS])
+@given(rng=seeds)
+def test_graphs_and_nested_files_come_back_as_the_same_concepts(format, rng):
+    taxonomy = random_taxonomy(rng, 60)
+    assume(taxonomy.size)
+    document = read_back(taxonomy, format)
+    changes = diff(taxonomy, reimported(taxonomy, document))
+    assert {change.kind for change in changes} <= {"reordered"}
+
+
+@pytest.mark.parametrize("format", TEXTUAL)
 def test_a_rename_changes_only_its_own_line(format):
     before = tree("Sizes\n  S\n  M\n  L")
     after = edited(before, e.Rename("M", "Medium"))
@@ -98,7 +126,7 @@ def test_a_rename_changes_only_its_own_line(format):
     assert ["Medium" in new for old, new in lines if old != new] == [True]
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "outline"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "outline", "json", "turtle"])
 def test_depth_meets_no_recursion_limit(format):
     back = taxonomy_of(read_back(chain(["x"] * 3000), format))
     assert max(depth for depth, _ in back.walk()) == 2999
@@ -115,7 +143,7 @@ def test_properties_come_back_whatever_they_are_called(format):
 def test_notes_say_what_is_left_out():
     taxonomy = tree("Fruit\n  Tomato\n  Old\nVegetables\n  Tomato")
     taxonomy = edited(taxonomy, e.SetDefinition("Fruit", "Sweet"), e.Remove("Old"))
-    notes = {format: " ".join(write_taxonomy(taxonomy, format, io.StringIO())) for format in FORMATS}
+    notes = {format: " ".join(written(taxonomy, format)[1]) for format in WRITABLE}
     assert notes["jsonl"] == ""
     assert "leaves out 1 removed or merged concept." in notes["csv"]
     assert "leaves out definitions (1 concept), further parents (1 concept), 1 removed" in notes["paths"]
@@ -126,7 +154,7 @@ def test_one_language_is_written_with_the_main_one_as_fallback(format):
     taxonomy = edited(tree("Plants\n  Moss"), e.Rename("Moss", "Sammal", "fi"))
     text = exported(taxonomy, format, "fi")
     assert paths(load("fi" + FORMATS[format].extension, text)) == ["Plants", "Plants > Sammal"]
-    assert "1 missing fi label" in write_taxonomy(taxonomy, format, io.StringIO(), "fi")[-1]
+    assert "1 missing fi label" in written(taxonomy, format, "fi")[1][-1]
 
 
 def test_extensions_name_formats():
@@ -136,8 +164,8 @@ def test_extensions_name_formats():
         "tsv",
         "jsonl",
         "paths",
-        "outline",
-        None,
+        "markdown",
+        "turtle",
         None,
     ]
 

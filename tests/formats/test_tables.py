@@ -6,7 +6,7 @@ from taxotui.models.errors import FileError
 from taxotui.models.taxonomy.concept import Property, Wording
 from taxotui.models.taxonomy.fields import LABEL, Field
 from taxotui.models.taxonomy.reimport import Coverage
-from taxotui.storage.formats.table import read_table, write_table
+from taxotui.storage.formats.tables import read_table, write_table
 from tests.formats.helpers import by_label, exported, load, read, reimported, saved
 from tests.trees import outline, paths, tree
 

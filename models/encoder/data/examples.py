@@ -1,7 +1,7 @@
 """Labelled texts, and where their labels stand in a version."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -18,18 +18,12 @@ class Example(NamedTuple):
     """Texts of one group, such as the reviews of a product, stay in one split."""
 
 
-def heir(taxonomy: "Taxonomy", id: str) -> str | None:
-    """The one concept that stands for `id` in a version. With several or none, only a person can say."""
-    successors = taxonomy.successors(id)
-    return successors[0] if len(successors) == 1 and taxonomy.in_tree(successors[0]) else None
-
-
 def resolve(taxonomy: "Taxonomy", labels: Iterable[Sequence[str]]) -> list[tuple[str, ...]]:
     """Each text's concepts in a version: none if it is stranded there, and none above another."""
 
     @cache
     def resolved(ids: tuple[str, ...]) -> tuple[str, ...]:
-        heirs = dict.fromkeys(filter(None, map(partial(heir, taxonomy), ids)))
+        heirs = dict.fromkeys(filter(None, map(taxonomy.heir, ids)))
         implied = {step for id in heirs for step in taxonomy.lineage(id)[:-1]}
         return tuple(id for id in heirs if id not in implied)
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from taxotui.models.encoder.data.examples import heir
-
 if TYPE_CHECKING:
     from taxotui.models.taxonomy.taxonomy import Taxonomy
 
@@ -74,4 +72,4 @@ def leaves(concepts: Iterable[Label]) -> set[str]:
 
 def forwarded(label: Label, taxonomy: "Taxonomy") -> str | None:
     """Where a model's answer stands in a later version: at its heir, else at its nearest ancestor's."""
-    return next(filter(None, (heir(taxonomy, id) for id in reversed(label.lineage))), None)
+    return next(filter(None, map(taxonomy.heir, reversed(label.lineage))), None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from taxotui.models.encoder.data.dataset import Part
-from taxotui.models.encoder.data.examples import Example, heir, resolve
+from taxotui.models.encoder.data.examples import Example, resolve
 from taxotui.models.encoder.data.labels import Labels, forwarded
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.errors import ModelError
@@ -42,6 +42,6 @@ def evaluate(
         answers = model.answers(texts, embedder, watch)
         said = on_paths([list(filter(None, map(now.get, ids))) for ids in answers], lineages)
     else:
-        now = {id: heir(taxonomy, id) for id in model.labels.concepts}
+        now = {id: taxonomy.heir(id) for id in model.labels.concepts}
         said = [set(filter(None, map(now.get, ids))) for ids in model.said(texts, embedder, watch)]
     return score([homes[index] for index in indexes], said, lineages, indexes)

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from taxotui.models.llm.taxmorph.prompting.planning import Part as Part
     from taxotui.models.llm.taxmorph.prompting.planning import plan as plan
     from taxotui.models.llm.taxmorph.prompting.planning import whole_prompt as whole_prompt
-    from taxotui.models.llm.taxmorph.prompting.template_files import Templates as Templates
     from taxotui.models.llm.taxmorph.proposal import KINDS as KINDS
     from taxotui.models.llm.taxmorph.proposal import Proposal as Proposal
     from taxotui.models.llm.taxmorph.reading import propose as propose
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
     from taxotui.models.llm.taxmorph.review import under as under
     from taxotui.models.llm.taxmorph.review import with_dependents as with_dependents
     from taxotui.models.llm.taxmorph.review import with_needs as with_needs
+    from taxotui.models.llm.template_files import Templates as Templates
 
 _EXPORTS = {
     "application": ("Outcome", "apply_proposals"),

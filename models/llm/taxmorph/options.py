@@ -34,6 +34,10 @@ class Options:
     """Of the labels and definitions that are shown and changed; None for the main one."""
     rejections: tuple[str, ...] = ()
     """The `summary` of each proposal that was turned down before, oldest first."""
+    evidence: tuple[str, ...] = ()
+    """What checks and measurements have found, a sentence each."""
+    quotes_examples: bool = False
+    """Whether the evidence holds some of the user's labelled texts."""
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from taxotui.models.errors import EditError
+from taxotui.models.taxonomy import naming
 from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept, Property, Wording
 from taxotui.models.taxonomy.edits.base import Edit, check_key, clean, clean_label, living, quoted
 from taxotui.models.taxonomy.edits.retirement import relate
@@ -130,6 +131,32 @@ class SetLanguage(Edit):
             scratch.update({c.id: _promote_translation(c, old, new) for c in concepts})
             scratch.set_attribute("language", new)
         return f"Set the main language to {new}"
+
+
+@dataclass(frozen=True)
+class SetKeyPattern(Edit):
+    """What concepts that are added from now on get as their key. Blank gives them none."""
+
+    pattern: str
+
+    def apply(self, scratch: Scratch) -> str:
+        if pattern := clean(self.pattern):
+            naming.check_pattern(pattern)
+        scratch.set_attribute(naming.KEY_PATTERN, pattern or None)
+        return f"Set the pattern for new keys to “{pattern}”" if pattern else "Give new concepts no key"
+
+
+@dataclass(frozen=True)
+class SetUriBase(Edit):
+    """What stands before a key, or an id, to make a concept's URI."""
+
+    base: str
+
+    def apply(self, scratch: Scratch) -> str:
+        if (base := clean(self.base)) and not naming.is_uri(base):
+            raise EditError(f"“{base}” does not start a URI. Give one such as https://example.org/terms/.")
+        scratch.set_attribute(naming.URI_BASE, base + "/" * (base[-1] not in "/#:_-=") if base else None)
+        return f"Set the base of URIs to “{base}”" if base else "Clear the base of URIs"
 
 
 def check_language(tag: str) -> str:

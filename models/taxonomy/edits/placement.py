@@ -1,7 +1,5 @@
 """Edits that add concepts or change where they stand."""
 
-import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from taxotui.models.errors import EditError
@@ -17,7 +15,8 @@ from taxotui.models.taxonomy.edits.base import (
     quoted,
     swap_parent,
 )
-from taxotui.models.taxonomy.order import arrange, end_position, place_before
+from taxotui.models.taxonomy.naming import next_key
+from taxotui.models.taxonomy.order import arrange, end_position, natural, place_before
 from taxotui.models.taxonomy.taxonomy import Scratch
 from taxotui.models.words import count
 
@@ -39,7 +38,10 @@ class Add(Edit):
             raise EditError(f"“{label}” has already been added.")
         check_parent(scratch, self.parent)
         check_child(scratch, self.parent, self.before)
-        concept = Concept(self.id, key=check_key(scratch, self.key, self.id))
+        concept = Concept(
+            self.id,
+            key=check_key(scratch, self.key or next_key(scratch, self.id, label, self.parent), self.id),
+        )
         language = scratch.translation(self.language)
         concept = concept.reworded(language, label=label, definition=clean(self.definition))
         scratch.put(concept.placed({self.parent: end_position(scratch, self.parent)}))
@@ -90,23 +92,15 @@ class Reorder(Edit):
 
 @dataclass(frozen=True)
 class SortChildren(Edit):
-    """Alphabetically, ignoring case and accents, with numbers by value."""
-
     parent: str = ROOT
     language: str | None = None
 
     def apply(self, scratch: Scratch) -> str:
         check_parent(scratch, self.parent)
         children = scratch.children(self.parent)
-        order = sorted(children, key=lambda id: _natural(scratch.label(id, self.language)))
+        order = sorted(children, key=lambda id: natural(scratch.label(id, self.language)))
         arrange(scratch, self.parent, order)
         return f"Sort {count(len(order), 'concept')} in {quoted(scratch, self.parent)}"
-
-
-def _natural(label: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", label.casefold())
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return [part.zfill(24) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", plain))]
 
 
 @dataclass(frozen=True)

@@ -22,15 +22,15 @@ class Field(NamedTuple):
 class Form(Dialog[str]):
     """The answer is the key of the chosen row; the caller acts on it, and may ask again."""
 
-    def __init__(self, title: str, about: str, fields: Sequence[Field]) -> None:
+    def __init__(self, title: str, about: str, fields: Sequence[Field], above: Sequence[Widget] = ()) -> None:
         super().__init__(title)
-        self._about, self._fields = about, fields
+        self._above, self._fields = [*explanation(about), *above], fields
         self._rows = ItemRows(_draw)
         self._rows.styles.height = len(fields)
         self._rows.chosen = self._choose
 
     def content(self) -> Iterable[Widget]:
-        return [*explanation(self._about), self._rows]
+        return [*self._above, self._rows]
 
     async def prepare(self) -> None:
         await super().prepare()

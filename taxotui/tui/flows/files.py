@@ -1,35 +1,27 @@
 """The File menu: taxonomies, workspaces, import and export."""
 
 import asyncio
-from dataclasses import replace
 from pathlib import Path
 
-from taxotui.models.errors import FileError, TaxotuiError
+from taxotui.models.errors import TaxotuiError
 from taxotui.models.taxonomy.change import summarise
 from taxotui.models.taxonomy.diff import tally
+from taxotui.models.taxonomy.edits import SetKeyPattern, SetUriBase
+from taxotui.models.taxonomy.naming import KEY_PATTERN, URI_BASE
 from taxotui.models.words import count
-from taxotui.storage.formats import FORMATS, ReadOptions
+from taxotui.storage.formats import FORMATS
 from taxotui.storage.workspace import Workspace
 from taxotui.tui.app import Workbench
 from taxotui.tui.changes import change_preview
 from taxotui.tui.desk import PATIENCE
 from taxotui.tui.dialogs.files import PickFile, ask_target
-from taxotui.tui.dialogs.importing import ask_import_name
+from taxotui.tui.dialogs.form import Field, Form
 from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
 from taxotui.tui.flows.drafting import committed_first
+from taxotui.tui.flows.reading import ask_source
 from taxotui.tui.review.actions import open_review
 from taxotui.workflows import demo, history, importing, taxonomies
 from taxotui.workflows.exporting import export_taxonomy
-
-_READING_FLAGS = {
-    "--levels": ("levels", "Level columns, from the top down, with commas between them"),
-    "--parent": ("parent_column", "The column of parents"),
-    "--label": ("label_column", "The column of labels"),
-    "--key": ("key_column", "The column of keys"),
-    "--separator": ("separator", "What stands between the levels of a path"),
-    "--encoding": ("encoding", "The encoding, such as cp1252"),
-    "--format": ("format", f"The format: {', '.join(FORMATS)}"),
-}
 
 
 async def new(app: Workbench) -> None:
@@ -42,14 +34,14 @@ async def new(app: Workbench) -> None:
 
 async def import_file(app: Workbench) -> None:
     desk = app.desk
-    entry = await app.ask(PickFile("Import"))
-    if entry is None or (source := await _read(app, entry.path)) is None:
+    if (entry := await app.ask(PickFile("Import"))) is None:
         return
     existing = [
         listing.name for listing in await asyncio.to_thread(taxonomies.list_taxonomies, desk.workspace)
     ]
-    if (name := await app.ask(ask_import_name(source, entry.path.stem, existing))) is None:
+    if (chosen := await ask_source(app, entry.path, existing)) is None:
         return
+    source, name = chosen
     arguments = (desk.workspace, source, name, app.config.author)
     if name not in existing:
         await desk.save()
@@ -66,7 +58,7 @@ async def import_file(app: Workbench) -> None:
         app.announce(f"{name} already has all that {entry.name} says.")
         return
     about = f"{summarise(tally(done.changes))}. Your own changes stay."
-    about += f" {count(len(done.conflicts), 'conflict')} will wait in Review." if done.conflicts else ""
+    about += f" {done.questions} will wait in Review." if done.conflicts else ""
     if await app.ask(
         Confirm(f"Import into {name}?", about, {"enter": "import"}, [change_preview(done.changes)])
     ):
@@ -76,35 +68,13 @@ async def import_file(app: Workbench) -> None:
             await open_review(app, None)
 
 
-async def _read(app: Workbench, path: Path) -> importing.Source | None:
-    """Where the command line would need a flag to read the file, asks for its value."""
-    options = ReadOptions()
-    while True:
-        try:
-            app.tell(f"Reading {path.name}…")
-            return await asyncio.to_thread(importing.read_source, path, options)
-        except FileError as error:
-            offers = {
-                flag: f"{flag}  {about}" for flag, (_, about) in _READING_FLAGS.items() if flag in str(error)
-            }
-            if not offers:
-                raise
-            if (flag := await app.ask(Pick.among("How should it be read?", offers, str(error)))) is None:
-                return None
-            field, about = _READING_FLAGS[flag]
-            if (value := await app.ask(AskLine(flag, f"{error}\n\n{about}:"))) is None:
-                return None
-            levels = tuple(filter(None, map(str.strip, value.split(","))))
-            options = replace(options, **{field: levels if field == "levels" else value})  # type: ignore[arg-type]
-        finally:
-            app.tell("")
-
-
 async def export_file(app: Workbench) -> None:
     project, tab = app.desk.project, app.frame.tree_tab
     what = f"v{tab.browsing}" if tab.browsing else "the draft" if app.desk.draft.done else project.name
     name = await app.ask(
-        Pick.among(f"Export {what} as", {f.name: f"{f.name:<8} {f.title}" for f in FORMATS.values()})
+        Pick.among(
+            f"Export {what} as", {f.name: f"{f.name:<8} {f.title}" for f in FORMATS.values() if f.writable}
+        )
     )
     if name and (path := await ask_target(app, "Export to", project.name + FORMATS[name].extension)):
         notes = await asyncio.to_thread(
@@ -183,3 +153,21 @@ async def quit(app: Workbench) -> None:
             return
     await app.remember()
     app.exit()
+
+
+async def naming(app: Workbench) -> None:
+    while True:
+        pattern, base = (app.desk.draft.taxonomy.attributes.get(name, "") for name in (KEY_PATTERN, URI_BASE))
+        fields = [Field("p", "New keys", pattern or "none"), Field("b", "URIs start", base or "as they come")]
+        key = await app.ask(Form("Keys and URIs", "A key that is a URI is used as it is.", fields))
+        if key is None:
+            return
+        if key == "p":
+            about = "Such as cat-{n:4}, {parent}.{n}, {slug} or https://example.org/{uuid}."
+            question = AskLine("The pattern for new keys", about, pattern, optional=True)
+        else:
+            question = AskLine(
+                "What URIs start with", "Such as https://example.org/terms/.", base, optional=True
+            )
+        if (text := await app.ask(question)) is not None:
+            await app.desk.edit(SetKeyPattern(text) if key == "p" else SetUriBase(text))

@@ -20,6 +20,11 @@ _METHODS = {
     "paths": "paths: the paper's map from old paths to new",
     "definitions": "definitions: draft the missing ones",
 }
+_EVIDENCE = {
+    "findings": "what the checks and a classifier found",
+    "texts": "that, and some of my example texts",
+    "none": "nothing more",
+}
 _MOST_SAMPLES = 50
 
 
@@ -28,6 +33,8 @@ class RefineSettings:
     options: Options
     profile: str | None
     samples: int = 1
+    evidence: bool = False
+    measure: bool = False
 
     @staticmethod
     def continuing(app: Workbench, earlier: RefineSettings | None, method: str | None) -> RefineSettings:
@@ -60,11 +67,23 @@ class RefineSettings:
                 f"the top {count(options.locked_levels, 'level')}" if options.locked_levels else "none",
             ),
         ]
+        quoting = "with" if options.quotes_examples else "without"
+        fields.append(
+            Field(
+                "e",
+                "Evidence",
+                f"checks and classifier, {quoting} example texts" if self.evidence else "none",
+            )
+        )
         if self.profile:
             profile = app.config.llm.profiles[self.profile]
             fields.append(Field("d", "Model", f"{profile.model} at {profile.destination}"))
             fields.append(
                 Field("n", "Samples", f"{self.samples}" + ", each on a branch" * (self.samples > 1))
+            )
+        if self.profile and self.samples > 1:
+            fields.append(
+                Field("u", "Measure", "commit each, and rank them" if self.measure else "no: review each")
             )
         return fields
 
@@ -96,6 +115,13 @@ class RefineSettings:
         elif key == "t":
             levels = await _ask_number(app, "Lock the top levels", options.locked_levels, 0, 1000)
             self.options = replace(options, locked_levels=levels)
+        elif key == "e" and (choice := await app.ask(Pick.among("Tell the model", _EVIDENCE))):
+            self.evidence, self.options = (
+                choice != "none",
+                replace(options, quotes_examples=choice == "texts"),
+            )
+        elif key == "u":
+            self.measure = not self.measure
         elif key == "n":
             self.samples = await _ask_number(app, "Independent samples", self.samples, 1, _MOST_SAMPLES)
         elif key == "d":

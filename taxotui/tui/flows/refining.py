@@ -12,12 +12,15 @@ from taxotui.tui.app import Workbench
 from taxotui.tui.dialogs.files import PickFile, ask_target
 from taxotui.tui.dialogs.form import Field, Form
 from taxotui.tui.dialogs.questions import AskText, Confirm
+from taxotui.tui.encoding import waited_for
 from taxotui.tui.flows.drafting import committed_first
 from taxotui.tui.flows.refine_settings import RefineSettings
 from taxotui.tui.job import Report
 from taxotui.tui.review.actions import open_review
-from taxotui.workflows import asking, planning, refining
+from taxotui.workflows import asking, evidence, planning, refining
+from taxotui.workflows.background import apart
 from taxotui.workflows.exporting import export_text
+from taxotui.workflows.progress import describe
 from taxotui.workflows.project import Project
 
 _BY_HAND = [
@@ -44,9 +47,16 @@ async def refine(app: Workbench, method: str | None = None) -> None:
         options = settings.options
         if key is None:
             return
+        if key in "rcw" and settings.evidence:
+            if (informed := await _with_evidence(app, options)) is None:
+                continue
+            options = informed
         if key == "r":
+            measure = settings.measure and settings.samples > 1
+            if measure:
+                await app.desk.run(evidence.require_examples)
             plan = partial(planning.plan_refinement, config=app.config.llm, name=settings.profile)
-            if await send(app, partial(plan, options=options, samples=settings.samples)):
+            if await send(app, partial(plan, options=options, samples=settings.samples), measure=measure):
                 return
         elif key in "cw":
             about = await _hand_over_prompt(app, options, to_file=key == "w") or about
@@ -55,6 +65,11 @@ async def refine(app: Workbench, method: str | None = None) -> None:
                 return
         else:
             await settings.change(app, key)
+
+
+async def _with_evidence(app: Workbench, options: Options) -> Options | None:
+    arguments = app.desk.project, options, app.config.training_settings(), app.config.checks
+    return await waited_for(app, "Gathering evidence", partial(evidence.with_evidence, *arguments))
 
 
 async def draft_definitions(app: Workbench) -> None:
@@ -96,7 +111,9 @@ async def _take_reply(app: Workbench, options: Options, *, from_file: bool) -> b
     return reply is not None
 
 
-async def send(app: Workbench, make_plan: Callable[[Project], planning.Plan]) -> bool:
+async def send(
+    app: Workbench, make_plan: Callable[[Project], planning.Plan], *, measure: bool = False
+) -> bool:
     """Starts the run, if the user agrees once they have seen where it goes and what it costs."""
     app.job.check_free()
     project, plan = app.desk.project, await app.desk.run(make_plan)
@@ -104,17 +121,25 @@ async def send(app: Workbench, make_plan: Callable[[Project], planning.Plan]) ->
     if await app.ask(Confirm("Send?", "\n".join(notice), {"enter": "send"})) is None:
         return False
 
-    def work(report: Report, cancel: threading.Event) -> asking.Run:
-        return asking.carry_out(project, plan, lambda now: report(asking.describe_progress(now)), cancel)
+    def work(report: Report, cancel: threading.Event) -> tuple[asking.Run, evidence.Ranking | None]:
+        run = asking.carry_out(project, plan, lambda now: report(asking.describe_progress(now)), cancel)
+        if not measure or run.problem:
+            return run, None
+        rank = partial(evidence.rank_samples, numbers=run.finished, settings=app.config.training_settings())
+        return run, apart(project, rank, lambda now: report(describe(now)), cancel)
 
-    async def ended(run: asking.Run) -> None:
+    async def ended(outcome: tuple[asking.Run, evidence.Ranking | None]) -> None:
+        run, ranking = outcome
         here = app.desk.is_open and app.desk.project.id == project.id
         if here:
+            app.frame.ranking = ranking.lines() if ranking else app.frame.ranking
             app.frame.review = ("refinement", run.finished[0]) if run.finished else None
             await app.frame.workspace_changed()
         review = app.keymap.label("app.show_review")
         if run.problem:
             app.complain(f"{run.problem} Review ({review}) can resume it.")
+        elif ranking:
+            app.announce(f"{ranking.lines()[-1]} See Classifier ({app.keymap.label('app.show_classifier')}).")
         else:
             app.announce(f"The refinement of {project.name} is ready in Review ({review}).")
 

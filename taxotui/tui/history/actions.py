@@ -80,6 +80,30 @@ async def changelog(app: Workbench) -> None:
         app.announce(f"Wrote {count(len(changes), 'change')} to {path}.")
 
 
+async def crosswalk(app: Workbench) -> None:
+    from taxotui.workflows.crosswalks import Crosswalk, export_crosswalk
+
+    (old, new), project = app.frame.get(HistoryTab).between, app.desk.project
+    if old is None:
+        raise WorkspaceError("Nothing came before v1. Select a later version.")
+    ways = {"key": "keys", "path": "paths", "slug": "slugs, as in /a/b, for redirects", "label": "labels"}
+    about = "Each old concept with where it stands now. A file named .ttl gets SKOS."
+    if not (
+        by := await app.ask(
+            Pick.among(f"A crosswalk from v{old} to {f'v{new}' if new else 'the draft'}", ways, about)
+        )
+    ):
+        return
+    if path := await ask_target(app, "Write the crosswalk to", f"{project.name}-crosswalk.csv"):
+
+        def write(project: Project) -> None:
+            found = Crosswalk(project.load(old), project.load(new or "draft"), app.frame.tree_tab.language)
+            export_crosswalk(project.workspace, found, path, by, changed=by == "slug")
+
+        await app.desk.run(write)
+        app.announce(f"Wrote the crosswalk to {path}.")
+
+
 async def rollback(app: Workbench) -> None:
     number = _selected(app).version
     if not await committed_first(app, "rolling back"):

@@ -48,6 +48,8 @@ class HistoryTab(Tab):
         self.as_tree = False
         self.kinds: set[str] = set()
         self.title = ""
+        self.between: tuple[int | None, int | None] = None, None
+        """The versions that are compared. None is nothing before, and the draft after."""
         self.all_changes: Sequence[Change] = ()
 
     def compose(self) -> ComposeResult:
@@ -94,6 +96,7 @@ class HistoryTab(Tab):
         if old and new and old > new:
             old, new = new, old
         self.title = f"{f'v{old}' if old else 'nothing'} → {f'v{new}' if new else 'draft'}"
+        self.between = old, new
         too_many = version and old is None and version.concepts > _LARGEST_FIRST_VERSION_LISTED
         job = partial(_comparison, desk.project, desk.draft, new if too_many else old, new)
         kinds, tree = set(self.kinds), self.as_tree
@@ -119,7 +122,7 @@ class HistoryTab(Tab):
         self.app.frame.refresh_footer()
 
     def hints(self) -> Sequence[Hint]:
-        viewing = "history.toggle_tree", "history.filter_kinds", "history.changelog"
+        viewing = "history.toggle_tree", "history.filter_kinds", "history.changelog", "history.crosswalk"
         if self.screen.focused is self.rows:
             return ("enter", "go to concept"), *viewing, "app.back"
         entry = self.versions.item

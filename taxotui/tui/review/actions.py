@@ -13,9 +13,10 @@ from taxotui.tui.app import Workbench
 from taxotui.tui.dialogs.questions import AskLine, AskText, Confirm, Pick, Read
 from taxotui.tui.flows.drafting import committed_first
 from taxotui.tui.paint import wrapped
-from taxotui.tui.review.tab import Key, ReviewTab, Subject
+from taxotui.tui.review import terms
+from taxotui.tui.review.tab import Key, ReviewTab
 from taxotui.tui.tree.picking import pick_concept
-from taxotui.workflows import merging, reviewing
+from taxotui.workflows import merging, placements, reviewing
 from taxotui.workflows.merging import WaitingMerge
 from taxotui.workflows.project import Project
 from taxotui.workflows.review import Review
@@ -35,28 +36,11 @@ def _proposal(app: Workbench) -> tuple[Review, Item]:
     return tab.subject, tab.rows.item
 
 
-async def _update(
-    app: Workbench, workflow: Callable[[Project], Subject], *, advance: bool = False
-) -> Subject:
-    tab = app.frame.get(ReviewTab)
-    tab.show(subject := await app.desk.record(workflow))
-    if advance:
-        undecided = [
-            index
-            for index, item in enumerate(tab.rows.items)
-            if (item.decision == PENDING if isinstance(item, Item) else item.choice is None)
-        ]
-        tab.rows.move_to(
-            next((i for i in undecided if i > tab.rows.cursor), next(iter(undecided), tab.rows.cursor))
-        )
-    return subject
-
-
 async def _decide(app: Workbench, numbers: Iterable[int], decision: str) -> None:
     before, _ = _proposal(app)
     number, chosen = before.about.number, set(numbers)
-    after = await _update(
-        app, lambda p: reviewing.decide(p, number, chosen, decision), advance=decision != PENDING
+    after = await app.frame.get(ReviewTab).update(
+        lambda p: reviewing.decide(p, number, chosen, decision), advance=decision != PENDING
     )
     assert isinstance(after, Review)
     others = len(after.numbers(decision) - before.numbers(decision) - chosen)
@@ -68,18 +52,29 @@ async def _decide(app: Workbench, numbers: Iterable[int], decision: str) -> None
 
 
 async def accept(app: Workbench) -> None:
-    await _decide(app, [_proposal(app)[1].proposal.number], ACCEPTED)
+    await _decide_one(app, ACCEPTED)
 
 
 async def reject(app: Workbench) -> None:
-    await _decide(app, [_proposal(app)[1].proposal.number], REJECTED)
+    await _decide_one(app, REJECTED)
 
 
 async def undecide(app: Workbench) -> None:
     if isinstance(app.frame.get(ReviewTab).subject, WaitingMerge):
         await _choose(app, None)
     else:
-        await _decide(app, [_proposal(app)[1].proposal.number], PENDING)
+        await _decide_one(app, PENDING)
+
+
+async def as_synonym(app: Workbench) -> None:
+    await terms.decide(app, placements.SYNONYM)
+
+
+async def _decide_one(app: Workbench, decision: str) -> None:
+    if terms.showing(app):
+        await terms.decide(app, decision)
+    else:
+        await _decide(app, [_proposal(app)[1].proposal.number], decision)
 
 
 async def accept_many(app: Workbench) -> None:
@@ -91,6 +86,9 @@ async def reject_many(app: Workbench) -> None:
 
 
 async def _decide_many(app: Workbench, verb: str, decision: str) -> None:
+    if batch := terms.showing(app):
+        await terms.decide_many(app, batch, verb, decision)
+        return
     review, (proposal, *_) = _proposal(app)
     select, base = partial(review.select, decision), review.base
 
@@ -112,6 +110,9 @@ async def _decide_many(app: Workbench, verb: str, decision: str) -> None:
 
 
 async def edit(app: Workbench) -> None:
+    if batch := terms.showing(app):
+        await terms.edit(app, batch)
+        return
     review, (proposal, *_) = _proposal(app)
     review.decided([proposal.number], ACCEPTED)
     amend = partial(reviewing.amend, number=review.about.number, proposal=proposal.number)
@@ -134,7 +135,7 @@ async def edit(app: Workbench) -> None:
         )
         workflow = partial(amend, text=text) if text else None
     if workflow:
-        await _update(app, workflow)
+        await app.frame.get(ReviewTab).update(workflow)
         app.tell("Edited and accepted.")
 
 
@@ -151,8 +152,8 @@ async def _choose(app: Workbench, side: Side | None) -> None:
     merge, conflict = tab.subject, tab.rows.item
     if not (isinstance(merge, WaitingMerge) and isinstance(conflict, Conflict)):
         raise TaxotuiError("There is no conflict here to settle.")
-    after = await _update(
-        app, lambda p: merging.choose(p, merge.number, {conflict.id: side}), advance=bool(side)
+    after = await app.frame.get(ReviewTab).update(
+        lambda p: merging.choose(p, merge.number, {conflict.id: side}), advance=bool(side)
     )
     assert isinstance(after, WaitingMerge)
     done = f"All settled. {app.keymap.label('review.conclude')} commits the result."
@@ -174,6 +175,8 @@ async def conclude(app: Workbench) -> None:
             app.announce(
                 f"Made v{version.version}: {version.summary}." if version else "Settled; nothing changed."
             )
+    elif isinstance(subject, placements.Terms):
+        await terms.conclude(app, subject)
     elif subject is None or subject.about.status != "pending":
         app.run_command("app.commit")
     elif not subject.ready and subject.numbers(PENDING):
@@ -213,6 +216,9 @@ async def close(app: Workbench) -> None:
             f"{subject.branch} stays as it is."
         )
         workflow: Callable[[Project], object] = partial(merging.abandon, number=subject.number)
+    elif isinstance(subject, placements.Terms):
+        about = "This drops the terms that are not committed. They stay readable in SQL."
+        workflow = partial(placements.discard, number=subject.number)
     elif subject and subject.about.is_waiting:
         dropped = count(sum(item.is_waiting for item in subject.items), "uncommitted proposal")
         about = f"This drops {dropped}. They stay readable in SQL, and rejections are remembered."
@@ -230,6 +236,7 @@ async def other_review(app: Workbench) -> None:
         ("merge", merge.number): f"{merge.message}: {count(merge.unsettled, 'conflict')}"
         for merge in tab.merges
     }
+    options |= {("terms", number): f"Batch {number} of placed terms" for number in tab.batches}
     for listed in sorted(tab.refinements, key=lambda listed: (not listed.is_waiting, -listed.number)):
         about = f"{listed.status} · {listed.model} · v{listed.base_version} · {listed.branch}"
         options["refinement", listed.number] = f"Refinement {listed.number}: {about}"

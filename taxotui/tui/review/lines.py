@@ -1,9 +1,12 @@
 """How proposals and conflicts read in the Review tab."""
 
+from taxotui.models.taxonomy import likeness
 from taxotui.models.taxonomy.merge import Conflict
 from taxotui.storage.proposals import ACCEPTED, PENDING, REJECTED, Item
+from taxotui.storage.rows import PlacementRow
 from taxotui.tui.changes import kind_part, last_labels
-from taxotui.tui.paint import Line, Part, spread
+from taxotui.tui.paint import Line, Part, meter, spread
+from taxotui.workflows.placements import SYNONYM
 from taxotui.workflows.review import Review
 
 _BOXES: dict[str, Part] = {
@@ -17,6 +20,7 @@ _CONFLICTS = {
     "removal": "One side retired it, and the other changed it.",
     "orphan": "One side retired it, and the other put something under it.",
     "cycle": "Together, the two sides would make a loop.",
+    likeness.KIND: "The file has no ids. Theirs: the same concept. Ours: a new one.",
 }
 
 
@@ -69,7 +73,7 @@ def conflict_line(conflict: Conflict, width: int) -> Line:
     about = _CONFLICTS.get(conflict.kind, "The two sides say different things.")
     return [
         choice,
-        (f"{conflict.kind:<11} ", "warn"),
+        (f"{conflict.kind:<13} ", "warn"),
         (conflict.label or "The taxonomy", "bold"),
         (f"  {about}", "dim"),
     ]
@@ -84,3 +88,29 @@ def conflict_facts(conflict: Conflict) -> list[Part]:
         )
         for side, text in sides.items()
     ]
+
+
+def term_line(row: PlacementRow, width: int) -> Line:
+    place = (
+        "a synonym"
+        if row.decision == SYNONYM
+        else f"under {row.final_parent}"
+        if row.final_parent
+        else "at the top level"
+    )
+    box = _BOXES.get(ACCEPTED if row.decision == SYNONYM else row.decision, (" !  ", "dim"))
+    line = [box, *meter(row.confidence), (row.label, "dim" if row.concluded else "bold"), (f"  {place}", "")]
+    return spread(line, [(" ! check " * bool(row.warning), "warn")], width)
+
+
+def term_facts(row: PlacementRow) -> list[Part]:
+    others = ", ".join(
+        f"{c['label']} {c['score']:.2f}" for c in row.candidates if c["id"] != row.final_parent_id
+    )
+    facts = [
+        (row.warning or "", "warn"),
+        (row.reason, ""),
+        (others and f"Else: {others}", "dim"),
+        (row.definition, "dim"),
+    ]
+    return [fact for fact in facts if fact[0]]

@@ -6,10 +6,14 @@ from typing import NamedTuple
 from taxotui.models.llm import taxmorph
 from taxotui.models.taxonomy.diff import diff
 from taxotui.models.taxonomy.taxonomy import Taxonomy
+from taxotui.storage.proposals import ACCEPTED, PENDING
 from taxotui.tui.tree.annotations import Annotations, annotate
 from taxotui.workflows.history import Comparison
 from taxotui.workflows.merging import WaitingMerge
+from taxotui.workflows.placements import SYNONYM, Terms, with_terms
 from taxotui.workflows.review import Review
+
+Subject = Review | WaitingMerge | Terms
 
 
 class Side(NamedTuple):
@@ -24,7 +28,7 @@ class Preview(NamedTuple):
     """The proposals that no longer fit, and why."""
 
 
-def preview(subject: Review | WaitingMerge | None, now: Taxonomy | None) -> Preview:
+def preview(subject: Subject | None, now: Taxonomy | None) -> Preview:
     """`now` is the state that a review's proposals would be applied to, if not its base."""
     if subject is None:
         empty = Taxonomy.of()
@@ -32,6 +36,12 @@ def preview(subject: Review | WaitingMerge | None, now: Taxonomy | None) -> Prev
     if isinstance(subject, WaitingMerge):
         base, ours, theirs = subject.sides
         return Preview((_side(f"Ours: {subject.branch}", base, ours), _side("Theirs", base, theirs)), {})
+    if isinstance(subject, Terms):
+        start = now or Taxonomy.of()
+        after = with_terms(start, subject, subject.having(PENDING, ACCEPTED, SYNONYM))[0]
+        return Preview(
+            (_side("Before", start, start), _side("After all that is not rejected", start, after)), {}
+        )
     waiting = subject.about.status == "pending"
     before = now if now and waiting else subject.base
     wanted = {

@@ -1,7 +1,7 @@
 """The Review tab: proposals or conflicts above, and the two trees that they lie between below."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from textual.app import ComposeResult
@@ -10,22 +10,32 @@ from textual.widget import Widget
 
 from taxotui.models.taxonomy.merge import Conflict
 from taxotui.storage.proposals import ACCEPTED, PENDING, REJECTED, Item
+from taxotui.storage.rows import PlacementRow
 from taxotui.tui.latest import Latest
 from taxotui.tui.paint import Line, Part, wrapped
-from taxotui.tui.review.lines import conflict_facts, conflict_line, proposal_facts, proposal_line
-from taxotui.tui.review.preview import Preview, preview
+from taxotui.tui.review.lines import (
+    conflict_facts,
+    conflict_line,
+    proposal_facts,
+    proposal_line,
+    term_facts,
+    term_line,
+)
+from taxotui.tui.review.preview import Preview, Subject, preview
 from taxotui.tui.tree.outline import Outline
 from taxotui.tui.tree.view import TreeView
 from taxotui.tui.widgets.rows import ItemRows, Page
 from taxotui.tui.widgets.split import Split
 from taxotui.tui.widgets.tab import Hint, Tab
-from taxotui.workflows import merging, reviewing
+from taxotui.workflows import merging, placements, reviewing
 from taxotui.workflows.merging import WaitingMerge
+from taxotui.workflows.placements import Terms
+from taxotui.workflows.project import Project
 from taxotui.workflows.review import Listed, Review
 
-Subject = Review | WaitingMerge
+Entry = Item | Conflict | PlacementRow
 Key = tuple[str, int]
-"""`merge` or `refinement`, and its number."""
+"""`merge`, `refinement` or `terms`, and its number."""
 
 
 class ReviewTab(Tab):
@@ -33,7 +43,7 @@ class ReviewTab(Tab):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.rows: ItemRows[Item | Conflict] = ItemRows(self._line, classes="pane")
+        self.rows: ItemRows[Entry] = ItemRows(self._line, classes="pane")
         self.facts = Page(id="facts")
         self.facts.can_focus = False
         self.trees = TreeView(), TreeView()
@@ -44,6 +54,7 @@ class ReviewTab(Tab):
         self.subject: Subject | None = None
         self.refinements: Sequence[Listed] = ()
         self.merges: Sequence[WaitingMerge] = ()
+        self.batches: Sequence[int] = ()
         self.stale_causes: Mapping[int, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -68,19 +79,41 @@ class ReviewTab(Tab):
         self.refinements, self.merges = reviewing.list_refinements(project), merging.waiting_merges(project)
         merges = {("merge", merge.number): merge for merge in self.merges}
         waiting = [("refinement", listed.number) for listed in self.refinements if listed.is_waiting]
-        if frame.review not in merges and (frame.review is None or frame.review[0] == "merge"):
-            frame.review = next(reversed([*waiting, *merges]), None)
+        self.batches = placements.waiting_batches(project)
+        waiting += [*(("terms", number) for number in self.batches), *merges]
+        if frame.review is None or (frame.review not in waiting and frame.review[0] != "refinement"):
+            frame.review = next(reversed(waiting), None)
         if frame.review is None:
             return None
+        if frame.review[0] == "terms":
+            return placements.load_terms(project, frame.review[1])
         return merges.get(frame.review) or reviewing.load_review(project, frame.review[1])
+
+    async def update(self, workflow: Callable[[Project], Subject], *, advance: bool = False) -> Subject:
+        """Records a decision. `advance` goes on to the next item that needs one."""
+        self.show(subject := await self.app.desk.record(workflow))
+        undecided = [
+            index
+            for index, item in enumerate(self.rows.items)
+            if (item.choice is None if isinstance(item, Conflict) else item.decision == PENDING)
+        ]
+        if advance and undecided:
+            self.rows.move_to(next((index for index in undecided if index > self.rows.cursor), undecided[0]))
+        return subject
 
     def show(self, subject: Subject | None) -> None:
         same = _key(subject) == _key(self.subject)
         self.subject = subject
-        items: Sequence[Item | Conflict] = ()
+        items: Sequence[Entry] = ()
         if isinstance(subject, Review):
             items = subject.items
             self._title_review(subject)
+        elif isinstance(subject, Terms):
+            items = subject.rows
+            self.rows.set_title(
+                f"New terms · batch {subject.number}",
+                f"{len(subject.having(PENDING)):,} undecided; the least sure first",
+            )
         elif subject:
             items = subject.conflicts
             self.rows.set_title(
@@ -98,11 +131,8 @@ class ReviewTab(Tab):
         self.rows.show(items, None if same else 0)
         self._follow()
         draft = self.app.desk.draft if subject else None
-        now = (
-            draft.taxonomy
-            if isinstance(subject, Review) and draft and draft.branch == subject.about.branch
-            else None
-        )
+        elsewhere = isinstance(subject, Review) and draft and draft.branch != subject.about.branch
+        now = draft.taxonomy if draft and not elsewhere else None
         self.previewing.request(lambda: preview(subject, now), self._show_sides)
         self.app.frame.refresh_footer()
 
@@ -140,6 +170,8 @@ class ReviewTab(Tab):
                 return proposal_facts(item._replace(cause=item.cause or cause))
             case Conflict() as conflict:
                 return conflict_facts(conflict)
+            case PlacementRow() as row:
+                return term_facts(row)
         return []
 
     def _follow(self) -> None:
@@ -151,6 +183,8 @@ class ReviewTab(Tab):
         for view in self.trees:
             taxonomy = view.outline.taxonomy
             fallbacks = [item.proposal.target_id] if isinstance(item, Item) else []
+            if isinstance(item, PlacementRow):
+                fallbacks = [item.duplicate_id, item.final_parent_id]
             candidates = [id, *taxonomy.successors(id), *fallbacks] if id else []
             view.show(Outline(taxonomy), ())
             found = any(view.reveal(candidate or "") for candidate in candidates)
@@ -158,9 +192,11 @@ class ReviewTab(Tab):
                 view.toggle(True)
             view.reset(view.count, top=view.cursor - view.size.height // 2)
 
-    def _line(self, item: Item | Conflict, width: int) -> Line:
+    def _line(self, item: Entry, width: int) -> Line:
         if isinstance(item, Conflict):
             return conflict_line(item, width)
+        if isinstance(item, PlacementRow):
+            return term_line(item, width)
         assert isinstance(self.subject, Review)
         return proposal_line(self.subject, item, width, stale=item.proposal.number in self.stale_causes)
 
@@ -168,6 +204,9 @@ class ReviewTab(Tab):
         subject = self.subject
         if isinstance(subject, WaitingMerge):
             return "review.ours", "review.theirs", "review.conclude", "review.explain", "review.close"
+        if isinstance(subject, Terms):
+            common = "review.accept", "review.reject", "review.edit", "review.accept_many", "review.conclude"
+            return *common, "review.as_synonym", "review.explain", "review.close"
         if subject and subject.about.status in ("running", "interrupted"):
             return "review.resume", "review.close", "review.other_review"
         if subject is None or subject.about.status != "pending":
@@ -187,5 +226,5 @@ def _key(subject: Subject | None) -> Key | None:
     return (
         ("refinement", subject.about.number)
         if isinstance(subject, Review)
-        else subject and ("merge", subject.number)
+        else subject and ("terms" if isinstance(subject, Terms) else "merge", subject.number)
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from taxotui.models.taxonomy.change import KINDS, Change
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.rollup import SubtreeSizes
-from taxotui.workflows.examples import counts_in
+from taxotui.workflows.examples import Counts, Labelling, counts_in
 from taxotui.workflows.history import Comparison
 
 
@@ -19,10 +19,10 @@ class Annotations:
     lost: Mapping[str, int] = field(default_factory=dict)
     """By concept, how many have been removed or merged away from under it."""
     above_changes: frozenset[str] = frozenset()
-    examples: Mapping[str, int] = field(default_factory=dict)
+    examples: Counts = field(default_factory=Counts)
 
 
-def annotate(comparison: Comparison, sizes: SubtreeSizes | None, examples: Mapping[str, int]) -> Annotations:
+def annotate(comparison: Comparison, sizes: SubtreeSizes | None, examples: Labelling) -> Annotations:
     """For the comparison's new side. `sizes` are an earlier state's; None counts nothing."""
     base, taxonomy, _ = comparison
     if sizes:

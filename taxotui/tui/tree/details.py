@@ -138,7 +138,8 @@ class _Layout:
         self.say(tail(taxonomy.path(id, self.language, " › "), 3 * self.width - 12), "bold")
         children = len(taxonomy.children(id))
         facts = [count(children, "child", "children") if children else "a leaf"]
-        facts += [count(notes.examples[id], "example")] if notes.examples.get(id) else []
+        own, below = notes.examples.own.get(id, 0), notes.examples.below.get(id, 0)
+        facts += [count(below, "example") + f", {own:,} its own" * (0 < own < below)] * bool(below)
         self.say(" · ".join(facts + ["deprecated"] * concept.deprecated), "dim")
         for change in notes.changes.get(id, ()):
             self.say(

@@ -1,6 +1,7 @@
 """Search, and find and replace."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from taxotui.models.taxonomy import search as index
 from taxotui.models.taxonomy.concept import ROOT
@@ -13,6 +14,11 @@ _HITS_KEPT = 1000
 
 
 async def search(app: Workbench) -> None:
+    look_up = partial(index.search, app.frame.tree_tab.taxonomy, limit=_HITS_KEPT)
+    await search_with(app, look_up, "Search", "Case, accents and typos do not matter.")
+
+
+async def search_with(app: Workbench, look_up: Callable[[str], index.Found], title: str, advice: str) -> None:
     """The tree follows the selected hit, so that it is seen in context. Backing out restores the folds."""
     tab = app.frame.tree_tab
     tab.current(to_edit=False)
@@ -21,7 +27,7 @@ async def search(app: Workbench) -> None:
 
     def find(query: str) -> Sequence[index.Hit]:
         nonlocal total
-        hits, total = index.search(taxonomy, query, _HITS_KEPT)
+        hits, total = look_up(query)
         return hits
 
     def follow() -> None:
@@ -33,10 +39,8 @@ async def search(app: Workbench) -> None:
     def listed() -> None:
         tab.hits = [hit.concept_id for hit in finder.rows.items]
         view.hits, tab.last_hit = frozenset(tab.hits), 0
-        finder.border_title = literal(f"Search · {count(total, 'hit')}" if finder.input.value else "Search")
-        finder.rows.empty = (
-            "Nothing matches." if finder.input.value.strip() else "Case, accents and typos do not matter."
-        )
+        finder.border_title = literal(f"{title} · {count(total, 'hit')}" if finder.input.value else title)
+        finder.rows.empty = "Nothing matches." if finder.input.value.strip() else advice
         follow()
 
     finder.find, finder.listed, finder.rows.moved = find, listed, follow

@@ -23,14 +23,14 @@ class Asks(InWorkbench, Widget):
         """The key that ended it, or `blur` if the user clicked elsewhere."""
         frame = self.app.frame
         self._answer = asyncio.get_running_loop().create_future()
-        self._input, before = input, frame.focused
+        before = frame.focused
         self.display = frame.asking = True
         frame.set_focus(input, scroll_visible=False)
         try:
             return await self.app.keyboard.answer(self._answer)
         finally:
             frame.asking = False
-            if frame.focused in (input, None):
+            if frame.focused is None or self in frame.focused.ancestors:
                 frame.set_focus(before, scroll_visible=False)
             self.display = False
 
@@ -45,7 +45,8 @@ class Asks(InWorkbench, Widget):
             self.end(event.key)
 
     def on_descendant_blur(self) -> None:
-        if self._answer and self.app.app_focus and self.app.frame.focused is not self._input:
+        focused = self.app.frame.focused
+        if self._answer and self.app.app_focus and not (focused and self in focused.ancestors):
             self.end("blur")
 
 

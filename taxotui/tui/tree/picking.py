@@ -37,13 +37,17 @@ def hit_line(taxonomy: Taxonomy, language: str | None, hit: Hit, width: int) -> 
 
 async def pick_concept(
     app: Workbench, title: str, allowed: Callable[[str], bool], *, none: str = "", about: str = "",
-    taxonomy: Taxonomy | None = None,
+    taxonomy: Taxonomy | None = None, first: Sequence[str] = (),
 ) -> str | None:  # fmt: skip
-    """At first it offers recent choices and the neighbourhood. `none` words a choice of ROOT."""
+    """Untyped, it offers `first`, recent choices and the neighbourhood. `none` words a choice of ROOT."""
     tab = app.frame.tree_tab
     among, language = taxonomy or tab.taxonomy, tab.language
     parents = reversed((ROOT, *tab.view.trail[:-1]))
-    nearby = [*tab.recent_targets, *(id for parent in parents for id in among.children(parent)[:_SUGGESTED])]
+    nearby = [
+        *first,
+        *tab.recent_targets,
+        *(id for parent in parents for id in among.children(parent)[:_SUGGESTED]),
+    ]
 
     def find(query: str) -> Sequence[Hit]:
         extra = [Hit(ROOT, none, "", False)] if none and query.strip().casefold() in none.casefold() else []

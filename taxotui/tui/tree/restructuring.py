@@ -144,8 +144,8 @@ async def merge(app: Workbench) -> None:
         return chosen.keys() != {id} and chosen.keys().isdisjoint(taxonomy.ancestors(id))
 
     about = "The concept that you choose stays, and gets their children and labels."
-    tab.recent_targets = [*list(chosen)[:5], *tab.recent_targets] if len(chosen) > 1 else tab.recent_targets
-    if target := await pick_concept(app, f"Merge {tab.name_of(chosen)} into", allowed, about=about):
+    title = f"Merge {tab.name_of(chosen)} into"
+    if target := await pick_concept(app, title, allowed, about=about, first=list(chosen)):
         merged = [id for id in chosen if id != target]
         summary = f"Merge {tab.name_of(merged)} into {tab.name_of([target])}"
         await apply(app, [edits.Merge(id, target) for id in merged], summary)
@@ -195,7 +195,7 @@ async def remove(app: Workbench) -> None:
     chosen, taxonomy = tab.selection(), tab.taxonomy
     gone = await asyncio.to_thread(edits.Remove.subtree, taxonomy, *chosen)
     below = len(gone) - len(chosen)
-    examples = sum(number for id, number in tab.view.annotations.examples.items() if id in gone)
+    examples = sum(number for id, number in tab.view.annotations.examples.own.items() if id in gone)
     about = (
         f"This removes {tab.name_of(chosen)}" + f" and {count(below, 'concept')} below" * bool(below) + "."
     )
@@ -204,7 +204,7 @@ async def remove(app: Workbench) -> None:
             f" It goes from all its parents; {app.keymap.label('tree.drop_parent')} takes it out of just one."
         )
     about += (
-        f" {count(examples, 'example')} will be left without a label." * bool(examples) + " You can undo it."
+        f" {count(examples, 'example')} will wait to be reassigned." * bool(examples) + " You can undo it."
     )
     choices = {"enter": f"remove {len(gone):,}"} | ({"k": "keep the children"} if below else {})
     if choice := await app.ask(Confirm("Remove?", about, choices)):

@@ -25,7 +25,7 @@ from taxotui.tui.tree.picking import hit_line
 from taxotui.tui.tree.view import TreeView
 from taxotui.tui.widgets.split import Split
 from taxotui.tui.widgets.tab import Hint, Tab
-from taxotui.workflows.examples import stored_counts
+from taxotui.workflows.examples import Labelling, labelling
 from taxotui.workflows.history import Comparison
 
 _FOLDS_REMEMBERED = 2000
@@ -46,7 +46,7 @@ class TreeTab(Tab):
         self.last_hit = 0
         self.recent_targets: list[str] = []
         self._draft: Draft | None = None
-        self._examples: dict[str, int] = {}
+        self._examples: Labelling = {}
         self._showing = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -119,13 +119,13 @@ class TreeTab(Tab):
         self.stale = True
 
     async def load(self) -> None:
-        def show(examples: dict[str, int]) -> None:
+        def show(examples: Labelling) -> None:
             self._examples = examples
             self._annotate()
 
         if self.app.desk.is_open:
             project, taxonomy = self.app.desk.project, self.taxonomy
-            self._warming.request(lambda: (search.prepare(taxonomy), stored_counts(project))[1], show)
+            self._warming.request(lambda: (search.prepare(taxonomy), labelling(project))[1], show)
             self._annotate()
 
     def note_place(self, place: Place) -> None:
@@ -221,6 +221,8 @@ class TreeTab(Tab):
         state = f"v{self.browsing}, read-only" if self.browsing else count(taxonomy.size, "concept")
         facts = [self.taxonomy.translation(self.language), view.marked and f"{len(view.marked):,} marked"]
         facts.append(view.cut and f"{len(view.cut):,} cut")
+        if stranded := view.annotations.examples.stranded:
+            facts.append(f"{count(stranded, 'example')} to reassign: {key('app.show_classifier')}")
         view.set_title(
             f"{desk.project.name}{zoom} · {state}", " · ".join(str(fact) for fact in facts if fact)
         )
@@ -243,6 +245,8 @@ class TreeTab(Tab):
             return ("enter", "rename"), ("esc", "cancel")
         if focused is self.finder.input:
             return ("enter", "go there"), ("↑↓", "other hits"), ("esc", "cancel")
+        if self.app.frame.asking:
+            return ("enter", "accept"), ("↑↓", "another parent"), ("tab", "definition"), ("esc", "cancel")
         if not self.app.desk.is_open:
             return "app.import_file", "app.new", "app.sample", "app.open_workspace", "app.quit"
         if self.browsing:
@@ -263,6 +267,7 @@ class TreeTab(Tab):
             "app.commit",
             "app.undo",
             "tree.search",
+            "tree.place_term",
             "tree.remove",
         )
         return *first, *usual, "tree.merge", "tree.mark", "app.next_pane", "app.menu", "app.quit"

@@ -27,6 +27,8 @@ class TreeView(Rows):
         """In the order of marking, each with the parent that it was marked under."""
         self.cut: dict[str, str] = {}
         self.hits: frozenset[str] = frozenset()
+        self.suggested: str | None = None
+        """A concept that is on screen only, as a preview."""
         self._shift = 0
         """Levels of indentation that are scrolled off to the left, deep in a tree."""
 
@@ -136,7 +138,9 @@ class TreeView(Rows):
         is_open = id in self.outline.expanded
         changes = notes.changes.get(id, ())
         gutter: Part = (" ", "")
-        if changes:
+        if id == self.suggested:
+            gutter = "?", "added"
+        elif changes:
             gutter = SYMBOLS[changes[0].kind], changes[0].kind
         elif id in notes.lost or (id in notes.above_changes and not is_open):
             gutter = "•", "warn"
@@ -158,10 +162,16 @@ class TreeView(Rows):
             line.append((f"  {changes[0].detail}", "dim"))
         elif changes and changes[0].kind == "moved":
             line.append((f"  from {last_labels(changes[0].before) or 'the top level'}", "dim"))
+        if id == self.suggested:
+            line.append(("  ← suggested", "added"))
         if id in notes.lost:
             line.append((f"  −{notes.lost[id]:,}", "removed"))
         below = notes.sizes[id] if notes.sizes and size else 0
-        return spread(line, [(f" {below:,} " if below else " ", "dim")], width)
+        figures = [(f" {below:,} " if below else " ", "dim")]
+        if notes.examples.below:
+            examples = notes.examples.below.get(id)
+            figures.append((f"{f'{examples:,} ex' if examples else '':>8} ", "dim"))
+        return spread(line, figures, width)
 
     def _label(self, id: str, style: str) -> Part:
         taxonomy = self.outline.taxonomy

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from taxotui.models.llm.taxmorph.errors import RefinementError
 from taxotui.models.llm.taxmorph.options import METHOD_KINDS, Options
 from taxotui.models.llm.taxmorph.prompting.listing import Listing, quote
-from taxotui.models.llm.taxmorph.prompting.template_files import Templates
 from taxotui.models.llm.taxmorph.rules import Rules
+from taxotui.models.llm.template_files import Templates
 from taxotui.models.words import count
 
 _MOST_REJECTIONS = 100
@@ -83,6 +83,11 @@ def _limits(rules: Rules, listing: Listing) -> Iterator[str]:
     if rejections := list(dict.fromkeys(options.rejections))[-_MOST_REJECTIONS:]:
         yield "The owner has turned these down before. Do not suggest them again:\n" + "\n".join(
             map(quote, rejections)
+        )
+    if options.evidence:
+        yield (
+            "Checks and a classifier found the following. Weigh it; not all of it needs a change:\n"
+            + "\n".join(map(quote, options.evidence))
         )
     if options.instructions.strip():
         yield f"The owner adds:\n{options.instructions.strip()}"

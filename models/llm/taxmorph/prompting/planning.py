@@ -12,8 +12,8 @@ from taxotui.models.llm.taxmorph.prompting.cutting import Cutter
 from taxotui.models.llm.taxmorph.prompting.instructions import instructions
 from taxotui.models.llm.taxmorph.prompting.listing import Listing, PathListing, TreeListing
 from taxotui.models.llm.taxmorph.prompting.schemas import reply_schema
-from taxotui.models.llm.taxmorph.prompting.template_files import Templates
 from taxotui.models.llm.taxmorph.rules import Rules
+from taxotui.models.llm.template_files import Templates
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 _USUAL_CONTEXT = 128_000

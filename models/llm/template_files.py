@@ -14,6 +14,8 @@ PLACEHOLDERS = {
     "definitions": ("rules",),
     "outline": ("concepts",),
     "part": ("concepts", "title"),
+    "place-code": ("answer",),
+    "place-plain": ("answer",),
 }
 """By template. It must use the first, and may use the others."""
 

@@ -1,0 +1,1 @@
+"""Quality checks. Nothing is re-exported, so that the configuration can import `catalogue` alone."""

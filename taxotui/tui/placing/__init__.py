@@ -1,0 +1,1 @@
+"""CodeTaxo in the app."""
