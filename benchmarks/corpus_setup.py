@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 def arguments(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="a folder with corpora/ and refinement/")
+    parser.add_argument("data", type=Path, help="the folder of public data that docs/benchmarks.md describes")
     return parser
 
 

@@ -2,10 +2,13 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
-from taxotui.models.placement.evaluation import Question, Trial
+from taxotui.models.llm.codetaxo.reply import read_answer
+from taxotui.models.placement.evaluation import Question, Score, Trial, score
 from taxotui.models.placement.records import Term
 from taxotui.models.taxonomy.concept import Concept
 from taxotui.models.taxonomy.taxonomy import Taxonomy
@@ -60,3 +63,19 @@ def public_taxonomy(data: Path, file: str) -> Taxonomy:
     concepts = read_taxonomy(data / "taxonomies" / file).concepts
     ids = {concept.id: f"{number:06}" for number, concept in enumerate(concepts)}
     return Taxonomy.of([c._replace(id=ids[c.id], parents=tuple(ids[p] for p in c.parents)) for c in concepts])
+
+
+def pooled(scores: Sequence[Score]) -> tuple[float, float]:
+    """Accuracy, and Wu & Palmer, over the terms of several trees."""
+    terms = [found.terms for found in scores]
+    return fmean([s.accuracy for s in scores], terms), fmean([s.wu_palmer for s in scores], terms)
+
+
+def recorded_score(found: Sequence[Case]) -> tuple[float, float]:
+    scores = []
+    for trial, replies in found:
+        labels = list(trial.taxonomy.labels())
+        pairs = zip(trial.questions, replies, strict=True)
+        parents = [read_answer(reply, asked.term.label, {}, labels).parent for asked, reply in pairs]
+        scores.append(score(trial, [[parent] if parent else [] for parent in parents]))
+    return pooled(scores)

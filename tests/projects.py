@@ -74,6 +74,9 @@ class CommandLine:
         assert status == 0, self.notes
         return out
 
+    def status(self, *arguments):
+        return self._run(arguments)[0]
+
     def json(self, *arguments):
         return json.loads(self(*arguments, "--json"))
 

@@ -11,6 +11,7 @@ from taxotui.models.llm.providers.keys import read_key
 from taxotui.models.llm.providers.profile import Profile
 from taxotui.models.llm.providers.records import Request
 from taxotui.models.llm.taxmorph import Options
+from taxotui.models.llm.template_files import Templates
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count
 from taxotui.storage.rows import CallRow, RefinementRow
@@ -170,7 +171,4 @@ def _requests(
     config: LlmConfig, profile: Profile, base: Taxonomy, options: Options, budget: taxmorph.Budget
 ) -> list[Request]:
     read_key(profile)
-    return [
-        part.request
-        for part in taxmorph.plan(base, options, taxmorph.Templates.load(config.templates), budget)
-    ]
+    return [part.request for part in taxmorph.plan(base, options, Templates.load(config.templates), budget)]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from taxotui.models.llm import taxmorph
 from taxotui.models.llm.taxmorph import Options
+from taxotui.models.llm.template_files import Templates
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.storage.proposals import INVALID, PENDING, REJECTED, Item, rejections, write_items
 from taxotui.storage.rows import RefinementRow
@@ -28,7 +29,7 @@ def prompt(project: Project, options: Options, templates: Path | None = None) ->
     with project.workspace.read() as tx:
         taxonomy = project.clean_head(tx, project.branch(tx))
         options = with_rejections(project, tx, taxonomy, options)
-    return taxmorph.whole_prompt(taxonomy, options, taxmorph.Templates.load(templates))
+    return taxmorph.whole_prompt(taxonomy, options, Templates.load(templates))
 
 
 def refine_from_reply(project: Project, options: Options, reply: str, source: str) -> int:

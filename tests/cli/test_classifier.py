@@ -57,7 +57,7 @@ def test_predictions_follow_later_edits_and_keep_each_row(trained, taxotui):
     unsure = predictions(taxotui, "--min-confidence", 1, "--ref", "v1")
     assert unsure[0]["predicted_path"] in ("Kitchen", "Kitchen > Mugs")
     assert "no column “body”" in taxotui.fails("classify", "in.csv", "--text", "body")
-    assert "file to classify" in taxotui.fails("classify", "in.csv", "-o", "in.csv")
+    assert "is being read" in taxotui.fails("classify", "in.csv", "-o", "in.csv")
 
 
 def test_an_export_needs_no_workspace(trained, taxotui):

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from taxotui.config import user_file
 from tests.llm.real_model import real_model  # noqa: F401
-from tests.llm.server import Failure, LlmServer, Reply
+from tests.llm.server import Failure, LlmServer, Reply, configure
 from tests.projects import project_of
 from tests.trees import tree
 
@@ -25,13 +24,6 @@ PATH_MAP = {
 def reply_file(reply=PATH_MAP):
     Path("reply.json").write_text(f"Here you are:\n```json\n{json.dumps(reply)}\n```")
     return "reply.json"
-
-
-def configure(url, provider="openai", model="test-model", cap=5, **settings):
-    user_file().parent.mkdir(parents=True, exist_ok=True)
-    values = {"provider": provider, "model": model, "base_url": url, "retries": 0, **settings}
-    lines = [f"{name} = {json.dumps(value)}" for name, value in values.items()]
-    user_file().write_text("\n".join(["[llm]", f"spending_cap_usd = {cap}", "[llm.profiles.local]", *lines]))
 
 
 def shout_first(request):

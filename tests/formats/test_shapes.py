@@ -23,7 +23,8 @@ FOOD = ["Food", "  Fruit", "    Apples", "  Nuts", "Drink"]
         "1,Food,2,Fruit\n2,Fruit,3,Apples\n1,Food,4,Nuts\n,,5,Drink\n",
         "id,path\n1,Food\n2,Food > Fruit\n3,Food > Fruit > Apples\n4,Food > Nuts\n5,Drink\n",
         "Category path,sku\nFood/Fruit/Apples,1\nFood/Fruit/Apples,2\nFood/Nuts,3\nDrink,4\n",
-        "name,full path\nFood,Food\nFruit,Food|Fruit\nApples,Food|Fruit|Apples\nNuts,Food|Nuts\nDrink,Drink\n",
+        "name,full path\nFood,Food\n"
+        "Fruit,Food|Fruit\nApples,Food|Fruit|Apples\nNuts,Food|Nuts\nDrink,Drink\n",
         "name,path\nFood,\nFruit,Food\nApples,Food > Fruit\nNuts,Food\nDrink,\n",
         "code,title\n01,Food\n011,Fruit\n0111,Apples\n012,Nuts\n02,Drink\n",
         "code,title\n1,Food\n1.1,Fruit\n1.1.1,Apples\n1.10,Nuts\n10,Drink\n",

@@ -16,12 +16,13 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
+from taxotui.config import user_file
 from taxotui.models.llm.providers.profile import Profile, Provider
 from taxotui.models.llm.providers.records import Usage
 from tests.llm import answers
 from tests.llm.answers import Answer, Failure, Raw, Reply, Silence
 
-__all__ = ["Answer", "Failure", "LlmServer", "Raw", "Received", "Reply", "Silence"]
+__all__ = ["Answer", "Failure", "LlmServer", "Raw", "Received", "Reply", "Silence", "configure"]
 
 _PATHS: dict[str, Provider] = {"/v1/messages": "anthropic", "/v1/chat/completions": "openai"}
 _STREAMS = {
@@ -161,3 +162,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _text(content: str | list[dict[str, Any]]) -> str:
     return content if isinstance(content, str) else "".join(part["text"] for part in content)
+
+
+def configure(url, provider="openai", model="test-model", cap=5, **settings):
+    user_file().parent.mkdir(parents=True, exist_ok=True)
+    values = {"provider": provider, "model": model, "base_url": url, "retries": 0, **settings}
+    lines = [f"{name} = {json.dumps(value)}" for name, value in values.items()]
+    user_file().write_text("\n".join(["[llm]", f"spending_cap_usd = {cap}", "[llm.profiles.local]", *lines]))

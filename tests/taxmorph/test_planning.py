@@ -11,11 +11,11 @@ from taxotui.models.llm.taxmorph import (
     Budget,
     Options,
     RefinementError,
-    Templates,
     plan,
     propose,
     whole_prompt,
 )
+from taxotui.models.llm.template_files import Templates
 from taxotui.models.taxonomy import edits
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from tests.taxmorph.support import SHOP, from_paths, leaves

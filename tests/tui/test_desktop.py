@@ -159,6 +159,8 @@ async def test_random_keys_and_sizes_never_crash_it(workspace, seed):
         "app.refine",
         "app.draft_definitions",
         "history.changelog",
+        "tree.place_file",
+        "classifier.train",
         "sql.export_result",
     )
     async with running(workspace) as user:

@@ -16,7 +16,7 @@ from taxotui.models.placement.ranking.index import shortened
 from taxotui.models.placement.records import Term
 from taxotui.models.taxonomy.concept import ROOT
 
-MOST_TOKENS = 2300
+MOST_TOKENS = 2200
 """By our own count, which leaves a margin under 2,500 for a model's."""
 _SHORTLIST, _DESCRIBED, _CHILDREN_SHOWN, _DEFINITION_WIDTH = 120, 10, 3, 140
 

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from taxotui.models.llm.taxmorph.review import under as under
     from taxotui.models.llm.taxmorph.review import with_dependents as with_dependents
     from taxotui.models.llm.taxmorph.review import with_needs as with_needs
-    from taxotui.models.llm.template_files import Templates as Templates
 
 _EXPORTS = {
     "application": ("Outcome", "apply_proposals"),
@@ -41,7 +40,6 @@ _EXPORTS = {
     "options": ("METHODS", "Options"),
     "outline": ("short_ids",),
     "prompting.planning": ("Budget", "Part", "plan", "whole_prompt"),
-    "prompting.template_files": ("Templates",),
     "proposal": ("KINDS", "Proposal"),
     "reading": ("propose",),
     "reply": ("read_reply",),

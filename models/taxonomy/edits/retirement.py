@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.concept import Concept
 from taxotui.models.taxonomy.edits.base import Edit, living, quoted, swap_parent
+from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.order import end_position, place_before
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
 from taxotui.models.words import count
@@ -113,7 +114,9 @@ def _absorb(target: Concept, source: Concept) -> Concept:
         names = dict.fromkeys((*mine.synonyms, theirs.label, *theirs.synonyms))
         target = target.reworded(
             language,
-            synonyms=tuple(name for name in names if name in mine.synonyms or name not in ("", mine.label)),
+            synonyms=tuple(
+                name for name in names if name in mine.synonyms or fold(name) not in ("", fold(mine.label))
+            ),
             definition=mine.definition or theirs.definition,
             scope_note=mine.scope_note or theirs.scope_note,
         )
