@@ -46,7 +46,7 @@ class Ranker:
         return Ranker(Index.of(taxonomy, Meaning(embedder), language, watch), prior())
 
     def adapted(self, watch: Watch = UNWATCHED, schedule: Schedule = ADAPTING) -> "Ranker":
-        """By hiding its own leaves and placing them again. With too few, the prior stays as it is."""
+        """By hiding its own concepts and placing them again. With too few, the prior stays as it is."""
         rng = np.random.default_rng(0)
         most = min(_MOST_LESSONS, _MOST_CONCEPTS_SCANNED // max(1, len(self.index.ids)))
         if len(exercises := own_exercises(self.index, most, rng)) < _FEWEST_LESSONS:

@@ -20,11 +20,11 @@ class Exercise(NamedTuple):
 
 
 def own_exercises(index: Index, most: int, rng: np.random.Generator) -> list[Exercise]:
-    """Leaves, as most new terms are. Many come without a definition, so some are asked both ways."""
+    """Each is hidden with all below it. Many terms come without a definition, so some are asked both ways."""
     hierarchy = index.hierarchy
     placed = hierarchy.usable & (hierarchy.parent != NO_ROW) & hierarchy.usable[hierarchy.parent]
     exercises: list[Exercise] = []
-    for number, row in enumerate(rng.permutation(np.flatnonzero(placed & (hierarchy.child_counts == 0)))):
+    for number, row in enumerate(rng.permutation(np.flatnonzero(placed))):
         if len(exercises) >= most:
             break
         entry, parents = index.entries[row], hierarchy.parents(np.array([row])).tolist()
@@ -38,6 +38,6 @@ def lessons(index: Index, exercises: Sequence[Exercise], watch: Watch = UNWATCHE
     queries = index.meaning.queries([exercise.entry for exercise in exercises], watch)
     found = evidence(index, queries, [exercise.hidden for exercise in exercises])
     for done, (exercise, (rows, features)) in enumerate(zip(exercises, found, strict=True)):
-        watch.report("Hiding leaves", done, len(exercises))
+        watch.report("Learning from the taxonomy", done, len(exercises))
         if len(rows):
             yield Lesson(features, np.isin(rows, exercise.parents))

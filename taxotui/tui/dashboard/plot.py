@@ -39,7 +39,7 @@ class Plot(InWorkbench, Vertical):
         yield from (self.legend, self.canvas)
 
     def on_mount(self) -> None:
-        self.canvas.margin_left, self.canvas.margin_top, self.canvas.margin_bottom = 6, 0, 1
+        self.canvas.margin_left, self.canvas.margin_top, self.canvas.margin_bottom = 6, 0, 2
 
     def draw(self, chart: Chart | None) -> None:
         self.display = chart is not None
@@ -57,7 +57,7 @@ class Plot(InWorkbench, Vertical):
         margin = (xs[-1] - xs[0]) / 25 or 1
         canvas.set_xlimits(xs[0] - margin, xs[-1] + margin)
         canvas.set_xticks(xs[:: -(-len(xs) // _MOST_TICKS)])
-        canvas.set_ylimits(min([0, *values]), 1)
+        canvas.set_ylimits(min([0, *values]), 1.02)
         canvas.set_yticks([0, 0.5, 1])
         self.legend.show(legend)
         self.border_subtitle = f"by {chart.across}"
