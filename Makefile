@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs bench wheel-test
 
 demo: .venv/app-installed
 	$(BIN)/taxotui demo
@@ -14,6 +14,19 @@ lint: .venv/all-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# DATA names the folder of public data that docs/benchmarks.md describes.
+bench: .venv/all-installed
+	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
+ifdef DATA
+	$(BIN)/python -m benchmarks.expansion $(DATA)
+	$(BIN)/python -m benchmarks.classify $(DATA)
+	$(BIN)/python -m benchmarks.classifier $(DATA)
+endif
+
+# Installs a built wheel, without extras, in a new environment, and uses it there.
+wheel-test: .venv/all-installed
+	$(BIN)/pytest -m wheel
 
 # Rewrites the generated pages and the screenshot.
 docs: .venv/all-installed

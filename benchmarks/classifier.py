@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks.corpus_data import LEVELS, Corpus, read_corpus
-from benchmarks.corpus_setup import arguments, scratch, timed, trained
+from benchmarks.setup import arguments, scratch, timed, trained
 from taxotui.models.encoder.comparison.compare import compare
 from taxotui.models.encoder.data.labels import Labels
 from taxotui.models.encoder.embedding.loading import load_encoder

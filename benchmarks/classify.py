@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from benchmarks.corpus_data import LEVELS, read_corpus
-from benchmarks.corpus_setup import arguments, scratch, trained
 from benchmarks.corpus_speed import Contender, classifying, quality, rates, sentence_transformer
+from benchmarks.setup import arguments, scratch, trained
 from taxotui.models.encoder.embedding.encoder import Encoder
 from taxotui.models.encoder.embedding.loading import load_encoder
 from taxotui.models.encoder.embedding.runtime import CPU, usable_cores

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 
-from benchmarks.corpus_setup import timed
+from benchmarks.setup import timed
 from taxotui.models.encoder.serving.predictor import Predictor
 from taxotui.models.encoder.settings import DEFAULT_ENCODER
 from taxotui.models.encoder.training.run import Run

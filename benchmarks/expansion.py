@@ -7,8 +7,8 @@ from statistics import fmean
 
 from tokenizers import Tokenizer
 
-from benchmarks.corpus_setup import arguments
 from benchmarks.expansion_data import SETS, cases, pooled, recorded_score, seeds
+from benchmarks.setup import arguments
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.loading import load_encoder
 from taxotui.models.encoder.settings import DEFAULT_ENCODER

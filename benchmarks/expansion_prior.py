@@ -7,8 +7,8 @@ import random
 
 import numpy as np
 
-from benchmarks.corpus_setup import arguments
 from benchmarks.expansion_curriculum import curriculum, sources
+from benchmarks.setup import arguments
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.loading import load_encoder
 from taxotui.models.encoder.head.fitting import one_thread

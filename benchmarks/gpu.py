@@ -8,8 +8,8 @@ from functools import partial
 import torch
 
 from benchmarks.corpus_data import LEVELS, read_corpus
-from benchmarks.corpus_setup import arguments, scratch, timed, trained
 from benchmarks.corpus_speed import classifying, quality, rates, sentence_transformer
+from benchmarks.setup import arguments, scratch, timed, trained
 from taxotui.models.encoder.embedding.runtime import CUDA, provider_for
 from taxotui.models.encoder.serving.opening import open_classifier
 from taxotui.models.encoder.serving.predictor import Predictor

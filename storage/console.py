@@ -1,16 +1,15 @@
 """Users' SQL. It runs on a private copy, so it can neither harm the workspace nor hold up a save."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import duckdb
 
 from taxotui.models.errors import QueryError
-from taxotui.storage.workspace import FILE_ACCESS, SETTINGS, Workspace
+from taxotui.storage.workspace import SETTINGS, Workspace
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -119,15 +118,5 @@ class Console:
         return " ".join(str(error).partition("\n\nLINE ")[0].split())
 
     def _refresh_copy(self) -> None:
-        workspace = self._workspace
-        if workspace.stamp() == self._copied:
-            return
-        copies = {workspace.path: self._copy, workspace.log_path: self._copy.with_suffix(".duckdb.wal")}
-        # The reader's lock keeps writers out. Closing a source would drop it, so the sources close last.
-        with FILE_ACCESS, ExitStack() as sources, workspace.read():
-            for source, target in copies.items():
-                target.unlink(missing_ok=True)
-                if source.exists():
-                    with target.open("wb") as copy:
-                        shutil.copyfileobj(sources.enter_context(source.open("rb")), copy, 1 << 20)
-            self._copied = workspace.stamp()
+        if self._workspace.stamp() != self._copied:
+            self._copied = self._workspace.copy_to(self._copy)

@@ -3,10 +3,11 @@
 import os
 import re
 import secrets
+import shutil
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -111,6 +112,18 @@ class Workspace:
                 yield transaction
             finally:
                 self._writing.transaction = outer
+
+    def copy_to(self, target: Path) -> tuple[int, ...]:
+        """The file and its log, as they are between two transactions. Returns the stamp of that state."""
+        copies = {self.path: target, self.log_path: target.with_name(target.name + ".wal")}
+        # The reader's lock keeps writers out. Closing a source would drop it, so the sources close last.
+        with FILE_ACCESS, ExitStack() as sources, self.read():
+            for source, copy in copies.items():
+                copy.unlink(missing_ok=True)
+                if source.exists():
+                    with copy.open("wb") as out:
+                        shutil.copyfileobj(sources.enter_context(source.open("rb")), out, 1 << 20)
+            return self.stamp()
 
     def _joined(self) -> AbstractContextManager[Transaction] | None:
         transaction = getattr(self._writing, "transaction", None)

@@ -27,9 +27,17 @@ class CancelledError(TaxotuiError):
     """The caller asked to stop."""
 
 
+def how_to_install(extra: str) -> str:
+    return f"In taxotui's source folder, run: pip install '.[{extra}]'"
+
+
+def has_extra(extra: str) -> bool:
+    return all(find_spec(module) for module in _EXTRAS[extra])
+
+
 def require_extra(extra: str, purpose: str) -> None:
-    if not all(find_spec(module) for module in _EXTRAS[extra]):
-        raise MissingExtraError(f"{purpose} needs the {extra} extra. Run: pip install 'taxotui[{extra}]'")
+    if not has_extra(extra):
+        raise MissingExtraError(f"{purpose} needs the {extra} extra. {how_to_install(extra)}")
 
 
 def first_line(error: BaseException) -> str:

@@ -16,7 +16,7 @@ __all__ = ["cli", "main", "run"]
 # Each adds its commands to `cli` when it is imported.
 _COMMAND_MODULES = (
     "browsing crosswalk editing examples expanding history measuring naming "
-    "querying refining reviewing serving training transfer workspace"
+    "querying refining reviewing serving training transfer upkeep workspace"
 )
 for _name in _COMMAND_MODULES.split():
     import_module(f"{__name__}.{_name}")

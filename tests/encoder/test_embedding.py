@@ -78,7 +78,7 @@ def test_other_encoders_are_exported_by_the_train_extra(tmp_path, monkeypatch):
     folder = user_folder(tmp_path, "pooling_mode_max_tokens")
     with monkeypatch.context() as patch:
         patch.setattr(errors, "find_spec", lambda module: None)
-        with pytest.raises(MissingExtraError, match=r"pip install 'taxotui\[train\]'"):
+        with pytest.raises(MissingExtraError, match=r"pip install '\.\[train\]'"):
             load_encoder(str(folder))
     expected = reference(folder)
     np.testing.assert_allclose(Embedder(load_encoder(str(folder))).embed(TEXTS), expected, atol=1e-4)

@@ -1,46 +1,19 @@
 """The installed program in a real pseudo-terminal."""
 
-import os
-import select
-import subprocess
-import sys
+import re
 
-import pytest
-
-pty = pytest.importorskip("pty")
-
-
-class Terminal:
-    def __init__(self, *arguments):
-        self._terminal, its_end = pty.openpty()
-        environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "120", "LINES": "30"}
-        command = [sys.executable, "-m", "taxotui", *map(str, arguments)]
-        self.process = subprocess.Popen(
-            command, stdin=its_end, stdout=its_end, stderr=its_end, env=environment
-        )
-        os.close(its_end)
-
-    def type(self, keys, *awaited):
-        """Sends the keys, and reads on until each of the texts has been drawn, in order."""
-        os.write(self._terminal, keys.encode())
-        seen = b""
-        for text in map(str.encode, awaited):
-            while text not in seen:
-                assert select.select([self._terminal], [], [], 60)[0], (text, seen[-2000:])
-                seen += os.read(self._terminal, 65536)
-            seen = seen.partition(text)[2]
+from benchmarks.terminal import TAXOTUI, Terminal
 
 
 def test_saved_edits_survive_sigkill_and_a_rollback_restores_the_export(shop, taxotui):
     first = taxotui("export", "--format", "jsonl")
-    app = Terminal("--db", shop.workspace.path)
+    app = Terminal(*TAXOTUI, "--db", shop.workspace.path)
     app.type("", "Kitchen")
     app.type("rGalley\rjmboats\r/mugs\rMpans\r", "3 edits", "saved")
     assert "Boats > Cups" in taxotui.paths()
-    app.process.kill()
-    app.process.wait()
+    app.kill()
 
-    app = Terminal("--db", shop.workspace.path)
+    app = Terminal(*TAXOTUI, "--db", shop.workspace.path)
     app.type("", "3 edits")
     app.type("ucTwo edits\r2Gr\r", "Rolled back to v1")
     app.type("q", "\x1b[?1049l")
@@ -50,8 +23,19 @@ def test_saved_edits_survive_sigkill_and_a_rollback_restores_the_export(shop, ta
 
 
 def test_the_demo_shows_the_whole_loop_without_a_key():
-    app = Terminal("demo")
+    app = Terminal(*TAXOTUI, "demo")
     app.type("", "Review (29)")
     app.type("3Y\rc\r", "Committed v2")
     app.type("q", "\x1b[?1049l")
     assert app.process.wait() == 0
+
+
+def test_no_color_draws_no_colour(shop, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    app = Terminal(*TAXOTUI, "--db", shop.workspace.path)
+    app.type("", "Kitchen", "help")
+    app.kill()
+    assert all(
+        red == green == blue for red, green, blue in re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", app.drawn)
+    )

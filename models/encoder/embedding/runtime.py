@@ -13,7 +13,7 @@ import onnxruntime as ort
 
 from taxotui.models.encoder.arrays import Floats, Ints, Tokens
 from taxotui.models.encoder.embedding.tokens import length_sorted, padded
-from taxotui.models.encoder.errors import DeviceError, ModelError, first_line
+from taxotui.models.encoder.errors import DeviceError, ModelError, first_line, how_to_install
 from taxotui.models.encoder.settings import Device, Precision
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -51,7 +51,7 @@ def provider_for(device: Device) -> str:
         return CUDA
     if device == "cuda":
         if _has_gpu():
-            raise DeviceError("ONNX Runtime cannot load CUDA. Run: pip install 'taxotui[gpu]'")
+            raise DeviceError(f"ONNX Runtime cannot load CUDA. {how_to_install('gpu')}")
         raise DeviceError("This machine has no CUDA device. Use the device cpu or auto.")
     return CPU
 
