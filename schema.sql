@@ -296,20 +296,22 @@ CREATE MACRO _version_number(of_taxonomy, wanted) AS coalesce(
 CREATE MACRO _concepts_with_paths(of_taxonomy, of_version) AS TABLE
     WITH RECURSIVE
     named AS MATERIALIZED (
-        SELECT *, _name(label, translations, key, id) AS name, parents[1] AS parent_id
+        SELECT id, _name(label, translations, key, id) AS name, parents[1] AS parent_id
         FROM _concept_rows(of_taxonomy, of_version)
+        WHERE len(positions) > 0
     ),
     tree (id, path, depth) AS (
-        SELECT id, name, 1 FROM named WHERE parent_id IS NULL AND len(positions) > 0
+        SELECT id, name, 1 FROM named WHERE parent_id IS NULL
         UNION ALL
         SELECT named.id, tree.path || ' > ' || named.name, tree.depth + 1
         FROM tree JOIN named ON named.parent_id = tree.id
     )
     SELECT
-        id, key, name AS label, path, depth, deprecated, parent_id, parents,
+        id, key, _name(label, translations, key, id) AS label, path, depth, deprecated,
+        parents[1] AS parent_id, parents,
         nullif(definition, '') AS definition, nullif(scope_note, '') AS scope_note,
         synonyms, translations, related, properties, replaced_by
-    FROM named LEFT JOIN tree USING (id);
+    FROM _concept_rows(of_taxonomy, of_version) LEFT JOIN tree USING (id);
 
 -- ── What users query ────────────────────────────────────────────────────────────────────────────
 

@@ -3,8 +3,10 @@
 python -m benchmarks [DATA] [--only PART...]
 """
 
+import compileall
 import os
 import platform
+import re
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -25,6 +27,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=500)
     options = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", flush=True)
+    compileall.compile_dir(Path(__file__).parents[1], rx=re.compile(r"/\."), quiet=1)  # As an install does.
     with private_folder() as folder:
 
         def public(name: str, size: int) -> Path:

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks.terminal import TAXOTUI, Terminal
+from benchmarks.terminal import TAXOTUI, Terminal, peak_megabytes
 from benchmarks.workspaces import imported
 
 _PAGE_DOWN, _PAGE_UP = "\x1b[6~", "\x1b[5~"
@@ -47,7 +47,7 @@ def latencies(database: Path) -> dict[str, str]:
     found |= {name: f"{1000 * median(seconds):.0f} ms" for name, seconds in times.items()}
     found |= {
         "search, slowest key": f"{1000 * max(searches):.0f} ms",
-        "memory": f"{app.peak_megabytes():.0f} MB",
+        "memory": f"{peak_megabytes(app.process.pid):.0f} MB",
     }
     app.kill()
     return found

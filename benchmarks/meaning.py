@@ -1,13 +1,13 @@
 """Speed of the dashboard, the checks and the ranker, once the embeddings are cached."""
 
 import multiprocessing
-import resource
+import os
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks.setup import timed
-from benchmarks.terminal import TAXOTUI
+from benchmarks.terminal import TAXOTUI, peak_megabytes
 from benchmarks.workspaces import cost, imported
 from taxotui.models.encoder.watch import UNWATCHED
 from taxotui.models.placement import duplicates
@@ -54,7 +54,7 @@ def _ranker(database: Path, quiet: bool) -> None:
         )
 
     seconds = [timed(partial(suggest, text))[1] for text in ["warm up", *_TERMS]][1:]
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    megabytes = peak_megabytes(os.getpid())
     if not quiet:
         print(
             f"  fitting {fitting:.1f} s and {megabytes:.0f} MB; "

@@ -11,6 +11,10 @@ from pathlib import Path
 TAXOTUI = (sys.executable, "-m", "taxotui")
 
 
+def peak_megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 class Terminal:
     def __init__(self, *command: object) -> None:
         self._terminal, its_end = pty.openpty()
@@ -41,10 +45,6 @@ class Terminal:
         while self._read(max(quiet, 0.3 * (last == started))):
             last = time.perf_counter()
         return last - started
-
-    def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
     def kill(self) -> None:
         self.process.kill()

@@ -4,8 +4,8 @@ import csv
 import os
 import random
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +15,13 @@ from typing import NamedTuple
 from benchmarks.terminal import TAXOTUI
 
 _SYLLABLES = [first + vowel for first in "bdfgklmnprstvz" for vowel in "aeiou"]
+# A child inherits its parent's peak memory, so a small process starts it.
+_MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -50,14 +57,12 @@ def cost(*command: object, rounds: int = 1) -> Cost:
     """Of a whole process; the median of the rounds."""
     found = []
     for _ in range(rounds):
-        started = time.perf_counter()
-        with tempfile.TemporaryFile() as errors:
-            process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            errors.seek(0)
-            assert process.returncode in (0, 3), errors.read().decode()
-        found.append(Cost(time.perf_counter() - started, usage.ru_maxrss / 1024))
+        done = subprocess.run(
+            [sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True, text=True
+        )
+        status, seconds, kilobytes = done.stdout.split()
+        assert status in ("0", "3"), done.stderr
+        found.append(Cost(float(seconds), int(kilobytes) / 1024))
     return Cost(*map(median, zip(*found, strict=True)))
 
 

@@ -14,7 +14,7 @@ from taxotui.storage.workspace import SETTINGS, Workspace
 if TYPE_CHECKING:
     import pyarrow as pa
 
-MEMORY_LIMIT = "2GB"
+MEMORY_LIMIT = "4GB"
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 

@@ -34,9 +34,11 @@ def depths_of(parents: Rows) -> Rows:
 class Tree:
     """The concepts that are in use, along their primary parents."""
 
-    def __init__(self, taxonomy: Taxonomy) -> None:
+    def __init__(self, taxonomy: Taxonomy, *, with_deprecated: bool = False) -> None:
         self.taxonomy, table = taxonomy, taxonomy.table()
-        self.table = table.filter(pc.invert(table["deprecated"])).sort_by("id").combine_chunks()
+        placed = pc.greater(pc.list_value_length(table["positions"]), 0)
+        self.table = table.filter(placed if with_deprecated else pc.invert(table["deprecated"]))
+        self.table = self.table.sort_by("id").combine_chunks()
         self.parents = primary_rows(self.table)
         self.depths = depths_of(self.parents)
         self.fan_out: Rows = np.bincount(self.parents[self.parents != NO_ROW], minlength=len(self.parents))
@@ -54,10 +56,14 @@ class Tree:
         return [label or self.taxonomy.label(id) for id, label in zip(self.ids, labels, strict=True)]
 
     def paths(self, language: str | None = None) -> list[str]:
-        paths, parents = self.labels(language), self.parents.tolist()
+        return self.joined(self.labels(language), PATH_SEPARATOR)
+
+    def joined(self, names: list[str], separator: str) -> list[str]:
+        """Each row's name after those of its ancestors."""
+        paths, parents = list(names), self.parents.tolist()
         for row in np.argsort(self.depths).tolist():
             if parents[row] != NO_ROW:
-                paths[row] = paths[parents[row]] + PATH_SEPARATOR + paths[row]
+                paths[row] = paths[parents[row]] + separator + paths[row]
         return paths
 
     def translated(self, language: str, field: str) -> list[tuple[int, str]]:

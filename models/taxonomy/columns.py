@@ -1,13 +1,15 @@
 """The bulk of a taxonomy, held as Arrow columns: a million concept objects would stall the collector."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from taxotui.models.taxonomy.concept import ROOT, Concept
+from taxotui.models.taxonomy.concept import ROOT, Concept, Property, Wording
 
 _TEXT = pa.string()
 _TEXTS = pa.list_(_TEXT)
@@ -33,6 +35,7 @@ SCHEMA = pa.schema(
         "split_from": _TEXT,
     }
 )
+_NESTED: dict[str, Callable[..., object]] = {"translations": Wording, "properties": Property}
 
 
 def to_table(concepts: Sequence[Concept]) -> pa.Table:
@@ -44,14 +47,21 @@ def to_table(concepts: Sequence[Concept]) -> pa.Table:
 
 def from_table(table: pa.Table) -> Iterator[Concept]:
     for batch in table.select(SCHEMA.names).to_batches(4096):
-        # Most columns of most taxonomies are empty, and converting them is the larger cost.
-        if batch.num_rows > 16:
-            batch = batch.select([name for name in SCHEMA.names if not _all_lists_empty(batch[name])])
-        yield from map(Concept.from_record, batch.to_pylist())
+        yield from map(Concept._make, zip(*map(_values, SCHEMA.names, batch.columns), strict=True))
 
 
-def _all_lists_empty(column: pa.Array) -> bool:
-    return bool(pa.types.is_list(column.type) and not len(column.flatten()))
+def _values(name: str, column: pa.Array) -> Sequence[Any]:
+    if not pa.types.is_list(column.type):
+        return list(column.to_pylist())
+    # Most columns of most taxonomies are empty, and one flat list is far cheaper than many small ones.
+    if not len(flat := column.flatten()):
+        return [()] * len(column)
+    if name in _NESTED:
+        items = tuple(map(_NESTED[name], *map(_values, (field.name for field in flat.type), flat.flatten())))
+    else:
+        items = tuple(flat.to_pylist())
+    offsets = column.offsets.to_numpy()
+    return [items[start:end] for start, end in pairwise((offsets - offsets[0]).tolist())]
 
 
 class Columns:
@@ -86,6 +96,13 @@ class Columns:
         """The ids that have no place in the hierarchy."""
         unplaced = pc.equal(pc.list_value_length(self.table["positions"]), 0)
         return frozenset(self.table["id"].filter(unplaced).to_pylist())
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        """The ids that have several parents."""
+        return frozenset(
+            self.table["id"].filter(pc.greater(pc.list_value_length(self.table["parents"]), 1)).to_pylist()
+        )
 
     @cached_property
     def edges(self) -> "_Edges":

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from taxotui.models.taxonomy.concept import ROOT, Concept
+from taxotui.models.taxonomy.arrays import Tree
+from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.naming import slug
-from taxotui.models.taxonomy.taxonomy import PATH_SEPARATOR, Taxonomy
+from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 WAYS = ("key", "path", "label", "slug", "id")
 """Of naming a concept."""
@@ -22,10 +23,13 @@ def crossings(old: Taxonomy, new: Taxonomy) -> Iterator[Crossing]:
     """Depth first. Merges are followed; what has no successor falls to its nearest ancestor that has one."""
     homes: dict[str, str | None] = {ROOT: None}
     shifted: set[str] = set()
+    differing = old.changed_ids(new) | old.base.deprecated | old.overlay.keys()
     for _, id in old.walk():
         above = old.parent(id)
-        heirs = [heir for heir in new.successors(id) if new.in_tree(heir)]
-        if heirs == [id] or (new.in_tree(id) and not heirs and old.is_deprecated(id)):
+        heirs = [heir for heir in new.successors(id) if new.in_tree(heir)] if id in differing else None
+        if heirs is None:
+            found = Crossing(id, id, "an ancestor changed" if above in shifted else "unchanged")
+        elif heirs == [id] or (new.in_tree(id) and not heirs and old.is_deprecated(id)):
             changes = (old.label(id) != new.label(id), "renamed"), (above != new.parent(id), "moved")
             own = " and ".join(word for changed, word in changes if changed)
             found = Crossing(id, id, own or ("an ancestor changed" if above in shifted else "unchanged"))
@@ -47,16 +51,12 @@ def crossings(old: Taxonomy, new: Taxonomy) -> Iterator[Crossing]:
 
 def names(taxonomy: Taxonomy, by: str, language: str | None = None) -> dict[str, str]:
     """By id, for the concepts in the hierarchy. Those that lack a key have a blank one."""
-    concepts: dict[str, Concept] = {concept.id: concept for concept in taxonomy}
-    translation, found = taxonomy.translation(language), {ROOT: ""}
-    for _, id in taxonomy.walk():
-        concept = concepts[id]
-        label, above = concept.wording(translation).label or concept.name, found[taxonomy.parent(id)]
-        if by == "path":
-            found[id] = f"{above}{PATH_SEPARATOR}{label}" if above else label
-        elif by == "slug":
-            found[id] = f"{above}/{slug(label) or id}"
-        else:
-            found[id] = {"key": concept.key or "", "label": label, "id": id}[by]
-    del found[ROOT]
-    return found
+    tree = Tree(taxonomy, with_deprecated=True)
+    if by == "key":
+        found = tree.table["key"].fill_null("").to_pylist()
+    elif by == "slug":
+        labels = [slug(label) or id for id, label in zip(tree.ids, tree.labels(language), strict=True)]
+        found = [f"/{path}" for path in tree.joined(labels, "/")]
+    else:
+        found = tree.ids if by == "id" else tree.paths(language) if by == "path" else tree.labels(language)
+    return dict(zip(tree.ids, found, strict=True))

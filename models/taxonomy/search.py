@@ -60,6 +60,12 @@ def prepare(taxonomy: Taxonomy) -> "_Index":
     return _INDEXES[taxonomy.base]
 
 
+def prepare_for_typos(taxonomy: Taxonomy) -> None:
+    """Also builds what the first misspelt query would wait for."""
+    for length in range(3, 10):
+        prepare(taxonomy).beginnings(length)
+
+
 def _fold(texts: Any) -> Any:
     plain = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKD"), r"\p{Mn}+", "")
     return pc.replace_substring(pc.utf8_lower(plain), "ß", "ss")

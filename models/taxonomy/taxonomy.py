@@ -196,12 +196,13 @@ class Taxonomy:
     ) -> Iterator[tuple[int, str]]:
         """(depth, id) below `top`, depth first from 0: along primary parents, or all if `repeat`."""
         stack = [(0, top, id) for id in reversed(self.children(top))]
+        shared, overlay = self.base.shared, self.overlay
         while stack:
             depth, parent, id = stack.pop()
-            if repeat or self.parent(id) == parent:
+            if repeat or not (id in shared or id in overlay) or self.parent(id) == parent:
                 yield depth, id
-                if depth + 1 != levels:
-                    stack.extend([(depth + 1, id, child) for child in reversed(self.children(id))])
+                if depth + 1 != levels and (children := self.children(id)):
+                    stack.extend([(depth + 1, id, child) for child in reversed(children)])
 
     def descendants(self, *ids: str) -> set[str]:
         return _reach(ids, self.children)

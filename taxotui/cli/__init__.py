@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -50,4 +51,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     hide_pandas()
-    sys.exit(run())
+    # Imports and bulk work make few cycles, yet looking for them would take a fifth of the time.
+    gc.set_threshold(1_000_000)
+    status = run()
+    gc.freeze()
+    sys.exit(status)

@@ -164,6 +164,8 @@ def group(name: str, help: str, default: str | None = None) -> click.Group:
 def open_app(context: Context) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.UsageError("The app needs a terminal. In a script, name a command.")
+    # At its usual 60 frames a second, Textual would hold every key back by up to 17 ms.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
     from taxotui.tui.app import run_app
 
     if status := run_app(context.config, context.taxonomy):

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 PATIENCE = 2.0
 _POLL_SECONDS = 0.4
+_COLLECTION_THRESHOLDS = 3000, 5, 2000
+"""A full collection is long enough to be felt, so it is rare."""
 
 
 class Desk:
@@ -64,6 +66,7 @@ class Desk:
         await self._app.frame.opened()
         # The loaded columns live as long as the taxonomy is open; rescanning them would stall keys.
         gc.freeze()
+        gc.set_threshold(*_COLLECTION_THRESHOLDS)
 
     async def edit(self, *edits: Edit, description: str | None = None) -> Step | None:
         step = await self.change(lambda editor: editor.edit(*edits, description=description))

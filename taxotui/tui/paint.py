@@ -8,7 +8,6 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 from textual.content import Content
-from textual.strip import Strip
 
 from taxotui.models.words import printable
 
@@ -60,11 +59,10 @@ class Palette:
     def _style(self, names: str, base: Style) -> Style:
         return sum((self._styles.get(name) or Style.parse(name) for name in names.split()), base)
 
-    def strip(self, line: Line, width: int, base: Style, under: str = "") -> Strip:
+    def segments(self, line: Line, width: int, base: Style, under: str = "") -> list[Segment]:
         """Exactly `width` cells. `under` styles the whole line."""
         base = self.style(under, base)
-        segments = [Segment(text, self.style(names, base)) for text, names in fitted(line, width)]
-        return Strip(segments).adjust_cell_length(width, base)
+        return [Segment(text, self.style(names, base)) for text, names in padded(line, width) if text]
 
 
 def literal(text: str) -> Content:
@@ -76,11 +74,11 @@ def width_of(line: Line) -> int:
     return sum(cell_len(printable(text)) for text, _ in line)
 
 
-def fitted(line: Line, width: int) -> list[Part]:
-    """Printable, and cut short with an ellipsis if it is too long."""
+def padded(line: Line, width: int) -> list[Part]:
+    """Printable, and exactly this wide: filled with spaces, or cut short with an ellipsis."""
     parts = [(printable(text[: width * 4 + 4]), names) for text, names in line if text]
-    if width_of(parts) <= width:
-        return parts
+    if (spare := width - sum([cell_len(text) for text, _ in parts])) >= 0:
+        return [*parts, (" " * spare, "")]
     kept: list[Part] = []
     room = width - 1
     for text, names in parts:
@@ -89,11 +87,6 @@ def fitted(line: Line, width: int) -> list[Part]:
         kept.append((text, names))
         room -= cell_len(text)
     return kept
-
-
-def padded(line: Line, width: int) -> list[Part]:
-    parts = fitted(line, width)
-    return [*parts, (" " * (width - width_of(parts)), "")]
 
 
 def spread(left: Line, right: Line, width: int) -> list[Part]:

@@ -10,8 +10,8 @@ from taxotui.storage.workspace import Workspace
 from taxotui.tui.commands import COMMANDS
 from taxotui.workflows.demo import prepare_demo
 from taxotui.workflows.taxonomies import list_taxonomies
-from tests.projects import committed, draft_edits, held_by_a_shell, reopened
-from tests.trees import AWKWARD, assert_sound
+from tests.projects import committed, draft_edits, held_by_a_shell, project_of, reopened
+from tests.trees import AWKWARD, assert_sound, tree
 from tests.tui.driver import running
 
 
@@ -64,6 +64,15 @@ async def test_the_mouse_selects_folds_opens_menus_and_drags_the_divider(shop):
         await click("History")
         await user.do("app.show_tree")
         assert "history" in user.app.frame.tabs
+
+
+async def test_the_scrollbar_can_be_dragged(workspace):
+    project_of(workspace, tree("\n".join(f"Row {n}" for n in range(200))))
+    async with running(workspace, (80, 24)) as user:
+        region = user.app.frame.tree_tab.view.content_region
+        await user.pilot.mouse_down(offset=(region.right - 1, region.bottom - 1))
+        await user.pilot.mouse_up(offset=(region.right - 1, region.bottom - 1))
+        assert "Row 199" in user.screen and user.cursor == "Row 0"
 
 
 async def test_it_reopens_where_it_was_left(shop):

@@ -23,7 +23,7 @@ class _Items(ItemRows[Command]):
         self.move_to(index)
         self.chosen()
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
+    def on_mouse_move(self, event: events.MouseEvent) -> None:
         if offset := event.get_content_offset(self):
             self.cursor = max(0, min(offset.y + self.scroll_offset.y, self.count - 1))
             self.refresh()

@@ -5,7 +5,6 @@ from typing import Any
 import pyarrow as pa
 from rich.cells import cell_len
 from textual import events
-from textual.strip import Strip
 
 from taxotui.tui.paint import Line, Part, padded
 from taxotui.tui.widgets.rows import Rows
@@ -70,11 +69,10 @@ class Grid(Rows):
         self.redraw()
         super().clicked(index, x, event)
 
-    def render_line(self, y: int) -> Strip:
+    def row_at(self, y: int, width: int) -> tuple[tuple[Part, ...], str]:
         if y or not self.count:
-            return super().render_line(y)
-        width = self.scrollable_content_region.width
-        return self.app.palette.strip([(" ", ""), *self.line(0, width - 1)], width, self.rich_style)
+            return super().row_at(y, width)
+        return ((" ", ""), *self.line(0, width - 1)), ""
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)

@@ -51,6 +51,7 @@ class Details(Rows):
 
     def _lay_out(self, *, keep_place: bool) -> None:
         at = list(self._entries).index(self.entry) if keep_place and self.entry in self._entries else 0
+        before, top = self._rows, self.scroll_offset.y
         self._rows = _Layout(*self._subject, max(16, self.size.width - 3)).rows if self._subject else []
         self._entries = {}
         for index, row in enumerate(self._rows):
@@ -60,7 +61,11 @@ class Details(Rows):
         if not keep_place or self.entry not in self._entries:
             self.entry = list(self._entries)[min(at, len(self._entries) - 1)] if self._entries else None
         first = self._entries[self.entry] if self.entry and keep_place and self.has_focus else 0
-        self.reset(len(self._rows), first, None if keep_place else 0)
+        height = max(len(before), len(self._rows))
+        if top or self.has_focus or height > self.size.height:
+            self.reset(len(self._rows), first, None if keep_place else 0)
+        else:
+            self.redraw_top(len(self._rows), height)
 
     def step(self, rows: int) -> None:
         """To the entry below or above, staying in the same language where they stand side by side."""

@@ -53,7 +53,7 @@ class TreeTab(Tab):
         yield from (self.split, self.finder, self.row_editor)
 
     def on_mount(self) -> None:
-        self.annotating, self._warming = Latest(self.app), Latest(self.app)
+        self.annotating, self._warming, self._indexing = (Latest(self.app) for _ in range(3))
 
     @property
     def taxonomy(self) -> Taxonomy:
@@ -125,7 +125,8 @@ class TreeTab(Tab):
 
         if self.app.desk.is_open:
             project, taxonomy = self.app.desk.project, self.taxonomy
-            self._warming.request(lambda: (search.prepare(taxonomy), labelling(project))[1], show)
+            self._warming.request(lambda: labelling(project), show)
+            self._indexing.request(lambda: search.prepare_for_typos(taxonomy), lambda _: None)
             self._annotate()
 
     def note_place(self, place: Place) -> None:

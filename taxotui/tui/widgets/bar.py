@@ -24,7 +24,9 @@ class Bar(InWorkbench, Widget):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        return self.app.palette.strip(spread(self.left, self.right, width), width, self.rich_style)
+        return Strip(
+            self.app.palette.segments(spread(self.left, self.right, width), width, self.rich_style), width
+        )
 
     def on_click(self, event: events.Click) -> None:
         x = event.x

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from taxotui.tui.paint import Line, literal, wrapped
+from taxotui.tui.paint import Line, Part, literal, wrapped
 from taxotui.tui.widgets.base import InWorkbench
+from taxotui.tui.widgets.framing import ROWS_KEPT, Framing
 
 Item = TypeVar("Item")
 _CONTEXT_ROWS = 2
@@ -28,7 +29,8 @@ class Rows(InWorkbench, ScrollView, can_focus=True, inherit_bindings=False):
         self.moved: Callable[[], object] = lambda: None
         self.chosen: Callable[[], object] = lambda: None
         """Called for a double click."""
-        self._strips: dict[tuple[int, str], Strip] = {}
+        self._lines_by_index: dict[int, tuple[Part, ...]] = {}
+        self._framing: Framing | None = None
 
     def line(self, index: int, width: int) -> Line:
         raise NotImplementedError
@@ -42,7 +44,7 @@ class Rows(InWorkbench, ScrollView, can_focus=True, inherit_bindings=False):
     def reset(self, count: int, cursor: int | None = None, top: int | None = None) -> None:
         """Redraws, with this many rows. `top` is the first to have in view."""
         self.count = count
-        # Told of a new size, Textual lays the whole screen out again; only the scrollbar needs to know.
+        # Told of a new size, Textual lays the whole screen out again; only scrolling needs to know.
         self.set_reactive(ScrollView.virtual_size, Size(0, count))
         self._scroll_update(self.virtual_size)
         self.cursor = max(0, min(self.cursor if cursor is None else cursor, count - 1))
@@ -50,8 +52,14 @@ class Rows(InWorkbench, ScrollView, can_focus=True, inherit_bindings=False):
         self.redraw()
 
     def redraw(self) -> None:
-        self._strips.clear()
+        self._lines_by_index.clear()
         self.refresh()
+
+    def redraw_top(self, count: int, rows: int) -> None:
+        """For a list that is in view whole, before and after. The blank rows below it stay as they are."""
+        self.count = count
+        self._lines_by_index.clear()
+        self.refresh(Region(0, 0, self.size.width, rows))
 
     def move_to(self, index: int) -> None:
         old, self.cursor = self.cursor, max(0, min(index, self.count - 1))
@@ -89,25 +97,68 @@ class Rows(InWorkbench, ScrollView, can_focus=True, inherit_bindings=False):
         top = min(max(top, self.cursor + margin - height + 1), self.cursor - margin)
         self.scroll_target_y = self.scroll_y = max(0, min(top, self.count - height))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        top, thumb = self.styles.gutter.top, self._thumb()
+        if (frame := self._framing) is None or frame.outer != self.outer_size.width:
+            frame = self._framing = Framing(self, self.app.palette, self._edge(top))
+            self._lines_by_index.clear()
+        rows = range(top, top + self.size.height if frame.width > 0 else 0)
+        strips = [
+            frame.around(*self.row_at(y - top, frame.width), y - top in thumb) if y in rows else self._edge(y)
+            for y in crop.line_range
+        ]
+        return strips if crop.column_span == (0, frame.outer) else [s.crop(*crop.column_span) for s in strips]
+
+    def _edge(self, y: int) -> Strip:
+        return super().render_lines(Region(0, y, self.outer_size.width, 1))[0]
+
+    def _thumb(self) -> range:
+        """The rows that the scrollbar marks."""
+        height = self.size.height
+        if self.count <= height:
+            return range(0)
+        size = max(1, height * height // self.count)
+        start = round((height - size) * self.scroll_offset.y / (self.count - height))
+        return range(start, start + size)
+
+    def _on_scrollbar(self, event: events.MouseEvent) -> bool:
+        return bool(self._thumb()) and event.screen_x == self.content_region.right - 1
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._on_scrollbar(event):
+            event.stop()
+            self.capture_mouse()
+            self.on_mouse_move(event)
+
+    def on_mouse_move(self, event: events.MouseEvent) -> None:
+        if self.app.mouse_captured is self:
+            share = (event.screen_y - self.content_region.y) / max(1, self.size.height - 1)
+            self.scroll_to(y=round(share * self.max_scroll_y), animate=False, immediate=True)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
-        palette, base = self.app.palette, self.rich_style
+        return Strip.blank(self.size.width, self.rich_style)
+
+    def row_at(self, y: int, width: int) -> tuple[tuple[Part, ...], str]:
+        """Its parts, and the style of the whole."""
+        index = y + self.scroll_offset.y
         if index >= self.count:
             advice = ["", *wrapped(self.empty, width - 4)] if not self.count else []
-            return palette.strip([("  " + advice[y], "dim")] if y < len(advice) else (), width, base)
+            return (("  " + advice[y], "dim"),) if y < len(advice) else (), ""
         under = ""
         if self.shows_cursor and index == self.cursor:
             under = "cursor" if self.has_focus or not self.can_focus else "resting"
-        if (strip := self._strips.get((index, under))) is None:
-            if len(self._strips) > 2000:
-                self._strips.clear()
-            line = [("▌" if under else " ", "link"), *self.line(index, width - 1)]
-            strip = self._strips[index, under] = palette.strip(line, width, base, under)
-        return strip
+        if (line := self._lines_by_index.get(index)) is None:
+            if len(self._lines_by_index) > ROWS_KEPT:
+                self._lines_by_index.clear()
+            line = self._lines_by_index[index] = tuple(self.line(index, width - 1))
+        return (("▌" if under else " ", "link"), *line), under
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._strips.clear()
+        self._framing = None
 
     def on_resize(self) -> None:
         self.reset(self.count)
@@ -120,7 +171,11 @@ class Rows(InWorkbench, ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and (index := offset.y + self.scroll_offset.y) < self.count:
+        if (
+            offset
+            and not self._on_scrollbar(event)
+            and (index := offset.y + self.scroll_offset.y) < self.count
+        ):
             self.clicked(index, offset.x - 1, event)
 
 
