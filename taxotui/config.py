@@ -47,6 +47,11 @@ class LlmConfig(BaseModel):
     templates: Path | None = None
     profiles: dict[str, Profile] = {}
 
+    @property
+    def offered(self) -> str | None:
+        """The profile that the app puts forward."""
+        return self.profile if self.profile in self.profiles else next(iter(self.profiles), None)
+
 
 class Training(BaseModel):
     """The numbers that a file may set. None leaves each to the recipe."""

@@ -23,8 +23,8 @@ _ALIGNED_TOGETHER = 5000
 def sql(context: Context, query: str, as_csv: bool, output: Path | None) -> None:
     """Query the history with read-only SQL; - reads the query from standard input.
 
-    The views are taxonomies, versions, branches, tags, changes, refinements, proposals, llm_calls and
-    examples. concepts_at(taxonomy, version) gives the concepts of any version.
+    The views are taxonomies, versions, branches, tags, changes, refinements, proposals, placements,
+    llm_calls, examples, training_runs and metrics. concepts_at(taxonomy, version) gives any version.
     """
     from taxotui.storage.console import Console
     from taxotui.workflows import queries

@@ -63,9 +63,8 @@ async def waited_for(app: Workbench, title: str, work: Callable[[Watch], Result]
     task.add_done_callback(lambda _: dialog.close(True))
     try:
         await asyncio.wait([task], timeout=_UNNOTICED_SECONDS)
-        if task.done() or await app.ask(dialog):
-            return task.result()
-        return None
+        with app.keyboard.held(lambda: dialog.close(None)):
+            return task.result() if task.done() or await app.ask(dialog) else None
     except CancelledError:
         return None
     finally:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
@@ -38,15 +39,30 @@ class Keyboard:
         self._handling = False
         self._flows: dict[object, asyncio.Future[Any] | None] = {}
         """Commands under way, each with the answer that it awaits from the user, if any."""
+        self._give_up: Callable[[], object] | None = None
 
     def put(self, item: events.Key | events.Paste | str) -> None:
         """A key, pasted text, or the id of a command that was chosen with the mouse or from a menu."""
-        self._queue.append(item)
-        self._wake.set()
+        if self._give_up and isinstance(item, events.Key) and item.key in ("escape", "ctrl+c"):
+            self._queue.clear()
+            self._give_up()
+        else:
+            self._queue.append(item)
+            self._wake.set()
+
+    @contextmanager
+    def held(self, give_up: Callable[[], object]) -> Iterator[None]:
+        """What is typed during a wait is meant for what follows it. Escape drops that, and gives up."""
+        self._give_up = give_up
+        try:
+            yield
+        finally:
+            self._give_up = None
+            self._wake.set()
 
     @property
     def working(self) -> bool:
-        return any(answer is None or answer.done() for answer in self._flows.values())
+        return bool(self._give_up) or any(answer is None or answer.done() for answer in self._flows.values())
 
     @property
     def idle(self) -> bool:

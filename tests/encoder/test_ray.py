@@ -44,5 +44,5 @@ def test_two_workers_give_the_single_process_result(bundle, monkeypatch):
 
 def test_without_ray_the_install_command_is_given(bundle, monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda module: None)
-    with pytest.raises(MissingExtraError, match=r"taxotui\[ray\]"):
+    with pytest.raises(MissingExtraError, match=r"\.\[ray\]"):
         next(predict_on_ray(open_classifier(bundle), ["tea"]))

@@ -9,6 +9,7 @@ from taxotui.models.taxonomy import edits as e
 from taxotui.storage.workspace import Workspace
 from taxotui.tui.commands import COMMANDS
 from taxotui.workflows.demo import prepare_demo
+from taxotui.workflows.project import Project
 from taxotui.workflows.taxonomies import list_taxonomies
 from tests.projects import committed, draft_edits, held_by_a_shell, project_of, reopened
 from tests.trees import AWKWARD, assert_sound, tree
@@ -106,7 +107,7 @@ async def test_a_first_run_says_what_to_do_and_manages_taxonomies(tmp_path):
         await user.do("app.new")
         await user.type("notes\naTea\n\n")
         await user.do("app.import_file")
-        await user.type("da\ttex\nlevels\ndomain, area\n")
+        await user.type("da\ttex\nvdomain\narea\nno further\nr")
         assert "4 concepts" in user.screen
         await user.press("enter")
         await user.do("app.export_file")
@@ -190,4 +191,5 @@ async def test_random_keys_and_sizes_never_crash_it(workspace, seed):
             )
             await user.pilot.resize_terminal(rng.randrange(20, 170), rng.randrange(6, 50))
         assert user.app.is_running
-    assert_sound(reopened(project).load())
+    for listing in list_taxonomies(workspace):
+        assert_sound(Project.open(workspace, listing.name, "tester").load())

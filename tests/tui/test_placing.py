@@ -83,3 +83,10 @@ async def test_a_file_of_terms_is_reviewed(shop):
         assert user.taxonomy["Mugs"].synonyms == ("Mug",) and user.children("Seeds") == [corrected]
         assert user.taxonomy.size == 11 and rejected not in map(str.strip, user.outline)
         assert "Nothing is waiting" in user.screen
+
+
+async def test_what_is_typed_while_the_ranker_loads_is_kept(shop, monkeypatch):
+    monkeypatch.setattr("taxotui.tui.encoding._UNNOTICED_SECONDS", 0)
+    async with running(shop.workspace) as user:
+        await user.type("eFrying pans\n")
+        assert user.cursor == "Frying pans"

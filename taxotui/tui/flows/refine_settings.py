@@ -39,8 +39,7 @@ class RefineSettings:
     @staticmethod
     def continuing(app: Workbench, earlier: RefineSettings | None, method: str | None) -> RefineSettings:
         """As last time, since a reply is often pasted in later; marked concepts start out locked."""
-        llm, tree = app.config.llm, app.frame.tree_tab
-        first = llm.profile if llm.profile in llm.profiles else next(iter(llm.profiles), None)
+        first, tree = app.config.llm.offered, app.frame.tree_tab
         settings = earlier or RefineSettings(Options(scope=tree.view.outline.top or None), first)
         old, living = settings.options, tree.taxonomy.in_tree
         settings.options = replace(

@@ -15,7 +15,6 @@ from taxotui.tui.dialogs.questions import Confirm, Pick
 from taxotui.tui.encoding import waited_for
 from taxotui.tui.job import Report
 from taxotui.tui.placing.choices import Choice, choice_line
-from taxotui.tui.placing.opinion import profile_name
 from taxotui.tui.placing.ranking import ready
 from taxotui.tui.review.actions import open_review
 from taxotui.tui.tree.finding import search_with
@@ -66,7 +65,7 @@ async def place_file(app: Workbench) -> None:
     await app.frame.tree_tab.browse(None)
     if (placing := await ready(app)) is None:
         return
-    name = profile_name(app)
+    name = app.config.llm.offered
 
     def prepare(watch: Watch) -> tuple[expanding.Expansion, list[Question]]:
         expansion = expanding.Expansion.of(project, terms, placing.adapted(watch), _OFFERED, watch)

@@ -18,18 +18,13 @@ from taxotui.workflows.consulting import Consultant
 _PAUSE_SECONDS = 0.8
 
 
-def profile_name(app: Workbench) -> str | None:
-    llm = app.config.llm
-    return llm.profile if llm.profile in llm.profiles else next(iter(llm.profiles), None)
-
-
 def _question(app: Workbench, placing: Placing, term: Term) -> Question:
     return question(placing.current(), term, Options(), Templates.load(app.config.llm.templates))
 
 
 async def ask_consent(app: Workbench, placing: Placing) -> bool:
     """Once for each taxonomy that is opened. False if the user backs out."""
-    if placing.has_asked or (name := profile_name(app)) is None:
+    if placing.has_asked or (name := app.config.llm.offered) is None:
         return True
     try:
         consultant = Consultant.of(app.desk.project, app.config.llm, name)
