@@ -18,6 +18,7 @@ lint: .venv/all-installed
 # DATA names the folder of public data that docs/benchmarks.md describes.
 bench: .venv/all-installed
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
+	RANDOM_KEY_ROUNDS=60 $(BIN)/pytest -n 2 tests/tui/test_random_keys.py
 ifdef DATA
 	$(BIN)/python -m benchmarks.expansion $(DATA)
 	$(BIN)/python -m benchmarks.classify $(DATA)

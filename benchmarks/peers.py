@@ -52,7 +52,7 @@ def skos(file: Path, folder: Path) -> None:
 def insertion(file: Path, folder: Path) -> None:
     """Both with every concept unfolded, until the new row is drawn."""
     app, _ = opened(imported(file, folder)[0])
-    app.press("E", 1)
+    app.press("E", 0.3)
     app.press("99\r", 2)
     ours = []
     for number in range(1, _ROUNDS + 1):

@@ -75,6 +75,7 @@ async def screenshot(folder):
         await user.type("rSmall Appliances\n")
         await user.go("Cafetières")
         await user.type("mSmall Appliances\n")
+        await user.do("list.first")
         await user.go("Casserole Dishes")
         user.app.clear_notifications()
         await user.pilot.pause(0.5)

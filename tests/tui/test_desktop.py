@@ -1,18 +1,13 @@
-import random
 from importlib import import_module
 from pathlib import Path
-
-import pytest
 
 from taxotui.config import user_file
 from taxotui.models.taxonomy import edits as e
 from taxotui.storage.workspace import Workspace
 from taxotui.tui.commands import COMMANDS
-from taxotui.workflows.demo import prepare_demo
-from taxotui.workflows.project import Project
 from taxotui.workflows.taxonomies import list_taxonomies
-from tests.projects import committed, draft_edits, held_by_a_shell, project_of, reopened
-from tests.trees import AWKWARD, assert_sound, tree
+from tests.projects import draft_edits, held_by_a_shell, project_of, reopened
+from tests.trees import tree
 from tests.tui.driver import running
 
 
@@ -153,43 +148,3 @@ async def test_it_never_says_saved_while_a_shell_holds_the_file(shop):
             await user.press("escape", for_background=False)
         await user.wait()
         assert "· saved" in user.screen and reopened(shop).load().label("Kitchen") == "X"
-
-
-@pytest.mark.parametrize("seed", range(3))
-async def test_random_keys_and_sizes_never_crash_it(workspace, seed):
-    rng, project = random.Random(seed), prepare_demo(workspace, "tester")
-    ids = [id for _, id in project.load().walk()]
-    committed(project, *(e.Rename(id, label) for id, label in zip(ids, AWKWARD, strict=False)))
-    # These would leave the test's folder, or end it.
-    left_out = (
-        "app.quit",
-        "app.open_workspace",
-        "app.import_file",
-        "app.export_file",
-        "app.refine",
-        "app.draft_definitions",
-        "history.changelog",
-        "tree.place_file",
-        "classifier.train",
-        "sql.export_result",
-    )
-    async with running(workspace) as user:
-        banned = {key for id in left_out for key in COMMANDS[id].keys} | {".", "f10", ":", "ctrl+p"}
-        keys = [c.keys[0] for c in COMMANDS.values() if c.keys[0] not in banned] + [
-            "enter",
-            "escape",
-            "j",
-        ] * 12
-        for _ in range(12):
-            await user.type(
-                "".join(
-                    {"enter": "\n", "escape": "\x1b", "space": " ", "tab": "\t"}.get(
-                        k, k[-1] if len(k) == 1 else ""
-                    )
-                    for k in rng.choices(keys, k=15)
-                )
-            )
-            await user.pilot.resize_terminal(rng.randrange(20, 170), rng.randrange(6, 50))
-        assert user.app.is_running
-    for listing in list_taxonomies(workspace):
-        assert_sound(Project.open(workspace, listing.name, "tester").load())

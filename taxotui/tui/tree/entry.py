@@ -17,7 +17,8 @@ async def rename(app: Workbench) -> None:
     tab = app.frame.tree_tab
     id = tab.current()
     label = printable(tab.taxonomy.label(id, tab.language))
-    key, typed = await _type_in_row(tab, label, adding=False)
+    with tab.row_editor.staying():
+        key, typed = await _type_in_row(tab, label, adding=False)
     if key != "escape" and (typed != label or not tab.taxonomy.has_label(id, tab.language)):
         await app.desk.edit(Rename(id, typed, tab.language))
         _warn_of_twin(app, id)
@@ -46,9 +47,14 @@ def following(taxonomy: Taxonomy, parent: str, id: str, distance: int = 1) -> st
 
 
 async def _add_many(app: Workbench, parent: str, before: str | None) -> None:
+    app.frame.tree_tab.check_editable()
+    with app.frame.tree_tab.row_editor.staying():
+        await _type_rows(app, parent, before)
+
+
+async def _type_rows(app: Workbench, parent: str, before: str | None) -> None:
     """Each label is typed into a row that exists only on screen until Enter."""
     tab = app.frame.tree_tab
-    tab.check_editable()
     view, typed = tab.view, ""
     last, way = view.concept, view.trail
     try:
@@ -93,7 +99,7 @@ async def _type_in_row(tab: TreeTab, text: str, *, adding: bool) -> tuple[str, s
     editor.styles.width = max(8, view.size.width - column - 1)
     editor.adding, editor.input.value = adding, text
     editor.input.selection = Selection(len(text) if adding else 0, len(text))
-    return await editor.ask(editor.input), editor.input.value
+    return await editor.next_ending(editor.input), editor.input.value
 
 
 def _warn_of_twin(app: Workbench, id: str) -> None:

@@ -1,7 +1,8 @@
 """Inputs that stand within the Tree tab: the label being typed in its row, and the search panel."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from textual import events
 from textual.widget import Widget
@@ -21,13 +22,23 @@ class Asks(InWorkbench, Widget):
 
     async def ask(self, input: Input) -> str:
         """The key that ended it, or `blur` if the user clicked elsewhere."""
+        with self.staying():
+            return await self.next_ending(input)
+
+    async def next_ending(self, input: Input) -> str:
         frame = self.app.frame
         self._answer = asyncio.get_running_loop().create_future()
-        before = frame.focused
         self.display = frame.asking = True
         frame.set_focus(input, scroll_visible=False)
+        return await self.app.keyboard.answer(self._answer)
+
+    @contextmanager
+    def staying(self) -> Iterator[None]:
+        """Through several endings, since handing the focus back and forth restyles the screen."""
+        frame = self.app.frame
+        before = frame.focused
         try:
-            return await self.app.keyboard.answer(self._answer)
+            yield
         finally:
             frame.asking = False
             if frame.focused is None or self in frame.focused.ancestors:

@@ -1,0 +1,32 @@
+"""Each dump is a workspace as a release wrote it, beside what that release said it held. Neither may change."""
+
+import json
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from taxotui.storage.workspace import FORMAT, SETTINGS
+
+DUMPS = Path(__file__).with_name("formats")
+
+
+def holds(found, expected):
+    """Later releases may say more."""
+    if isinstance(expected, dict):
+        return all(name in found and holds(found[name], value) for name, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+@pytest.mark.parametrize("format", range(1, FORMAT + 1))
+def test_a_workspace_of_a_released_format_opens_whole(format, taxotui):
+    taxotui.workspace.path.unlink()
+    with duckdb.connect(taxotui.workspace.path, config=SETTINGS) as connection:
+        connection.execute((DUMPS / f"{format}.sql").read_text(encoding="utf-8"))
+    for line in (DUMPS / f"{format}.jsonl").read_text(encoding="utf-8").splitlines():
+        command, expected = json.loads(line)
+        printed = taxotui(*command)
+        found = list(map(json.loads, [printed] if "--json" in command else printed.splitlines()))
+        assert holds(found, expected), (command, found)
