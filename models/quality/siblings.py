@@ -20,29 +20,31 @@ def namesakes(subject: Subject) -> Iterator[Finding]:
             families.setdefault(parent, []).append(row)
     reported: set[tuple[int, int]] = set()
     for rows in (rows for rows in families.values() if len(rows) > 1):
-        for pair in _alike(subject, rows):
+        for *pair, is_sure in _alike(subject, rows):
             # The one with more below it stays.
             kept, row = sorted(pair, key=lambda row: (-tree.fan_out[row], row))
             if (kept, row) not in reported:
                 reported.add((kept, row))
                 check = "repeated-sibling" if folded[kept] == folded[row] else "similar-sibling"
                 name, fix = f"“{subject.labels[kept]}”", Merge(tree.ids[row], tree.ids[kept])
-                yield Finding(
-                    check, tree.ids[row], f"A sibling is called {name}.", (fix,), f"Merge it into {name}"
-                )
+                remedy = ((fix,), f"Merge it into {name}") if is_sure else ()
+                yield Finding(check, tree.ids[row], f"A sibling is called {name}.", *remedy)
     uses = Counter(label for label, _ in set(zip(folded, tree.parents.tolist(), strict=True)))
     for id, label in zip(tree.ids, folded, strict=True):
         if uses[label] > 1:
             yield Finding("repeated-name", id, f"The label stands under {uses[label]:,} parents.")
 
 
-def _alike(subject: Subject, rows: list[int]) -> Iterator[tuple[int, int]]:
-    """A slip leaves the start or the end as it was, so the two are neighbours in one of two orders."""
+def _alike(subject: Subject, rows: list[int]) -> Iterator[tuple[int, int, bool]]:
+    """Each pair, and whether it is surely one name: what looks like a slip may be Iceland and Ireland.
+
+    A slip leaves the start or the end as it was, so the two are neighbours in one of two orders.
+    """
     spellings = {row: spelling(subject.labels[row]) for row in rows}
     first: dict[str, int] = {}
     for row in sorted(rows, key=subject.folded.__getitem__):
         if (twin := first.get(subject.folded[row], first.get(spellings[row].unordered))) is not None:
-            yield twin, row
+            yield twin, row, True
         first.setdefault(subject.folded[row], row)
         first.setdefault(spellings[row].unordered, row)
     for step in (1, -1):
@@ -55,4 +57,4 @@ def _alike(subject: Subject, rows: list[int]) -> Iterator[tuple[int, int]]:
             ):
                 same = one == other and not any(map(str.isdigit, one))
                 if same or mistyped(spellings[ours].words, spellings[theirs].words):
-                    yield ours, theirs
+                    yield ours, theirs, same

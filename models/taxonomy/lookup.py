@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 
 from rapidfuzz import fuzz, process, utils
 
@@ -18,7 +19,10 @@ def fold(text: str) -> str:
 
 
 def find_concept(taxonomy: Taxonomy, text: str, language: str | None = None) -> str:
-    """Exact spellings win over loose ones, and concepts in the hierarchy over retired ones."""
+    """Exact spellings win over loose ones, and concepts in the hierarchy over retired ones.
+
+    What no concept is called in `language` is looked for in the main one.
+    """
     text = text.strip()
     if text in taxonomy:
         return text
@@ -40,6 +44,9 @@ def find_concept(taxonomy: Taxonomy, text: str, language: str | None = None) -> 
         retired = retired or found
     if retired:
         return _only(taxonomy, text, retired)
+    if taxonomy.translation(language):
+        with suppress(NotFoundError):
+            return find_concept(taxonomy, text)
     names = [label for id, label in labels if taxonomy.in_tree(id)]
     last = text.rpartition(">")[2]
     near = process.extractOne(

@@ -31,6 +31,10 @@ _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()
 _RANKS = {name: rank for rank, name in enumerate(_ROLES)}
 _NUMBERED_LEVEL = re.compile(r"(?:category)?(?:level|lvl|tier|cat|category|l)(\d{1,6})(?:name|label)?")
 _SUBCATEGORY = re.compile(r"((?:sub)*)category")
+_ABOVE_CATEGORY = (
+    "department dept division sector segment domain family group section area aisle "
+    "maincategory supercategory topcategory categorygroup productgroup"
+)
 _TAGGED = re.compile(r"(.+?)\s*@\s*([A-Za-z]{2,8})((?:-[A-Za-z0-9]{1,8})*)")
 _LANGUAGES = (
     "ar bg cs da de el en es et fi fr he hi hr hu it ja ko lt lv nb nl pl pt ro ru sk sl sv th tr uk vi zh"
@@ -95,9 +99,17 @@ def level_columns(header: Sequence[str]) -> list[int]:
     levels = sorted(
         (level, column) for column, name in enumerate(header) if (level := level_of(name)) is not None
     )
-    if len(levels) == 1 and (levels[0][0] > 1 or not _NUMBERED_LEVEL.fullmatch(squash(header[levels[0][1]]))):
+    if len(levels) == 1 and (levels[0][0] > 1 or not is_numbered_level(header[levels[0][1]])):
         return []
     return [column for _, column in levels]
+
+
+def is_numbered_level(name: str) -> bool:
+    return bool(_NUMBERED_LEVEL.fullmatch(squash(name)))
+
+
+def is_above_category(name: str) -> bool:
+    return squash(name) in _ABOVE_CATEGORY.split()
 
 
 def is_about_a_text(name: str) -> bool:

@@ -28,6 +28,8 @@ class Implied(NamedTuple):
 def implied_parents(roles: Roles) -> Implied | None:
     """None for a list that is plainly flat. One that could be either is refused."""
     table, options, keys = roles.table, roles.table.source.options, roles.cells("key")
+    if not table.rows:
+        return None
     stated = options.parent_column == BY_PREFIX or bool(options.code_widths)
     if stated and not all(keys):
         raise table.source.error(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, groupby
 from typing import Any, TextIO
 
 from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept
@@ -25,13 +26,43 @@ def read(source: Source, format: str) -> Document:
 
 def from_table(table: Table) -> Document:
     source = table.source
-    levels = list(map(table.column, source.options.levels)) or headers.level_columns(table.header)
+    levels = list(map(table.column, source.options.levels)) or _recognised(table)
     if not levels:
         message = f"no level columns were recognised. Name them with --levels, out of {table.names}."
         raise source.error(message, table.header_line)
     document = from_paths(table, levels, _paths(table, levels))
     return replace(
         document, mapping={"levels": ", ".join(table.header[c] for c in levels), **document.mapping}
+    )
+
+
+def _recognised(table: Table) -> list[int]:
+    """“Level 1” says that it is the top. “Category” does not, and the columns before it may be levels too."""
+    levels = headers.level_columns(table.header)
+    while levels and levels[0] and not headers.is_numbered_level(table.header[levels[0]]):
+        name = table.header[before := levels[0] - 1]
+        if before in levels or headers.is_known(name) or headers.is_about_a_text(name):
+            break
+        if headers.is_above_category(name):
+            levels.insert(0, before)
+        elif _groups(table.cells(before), table.cells(levels[0])):
+            below = ",".join(table.header[column] for column in levels)
+            raise table.source.error(
+                f"“{name}” may be a level above “{table.header[levels[0]]}”. "
+                f'If so, give --levels "{name},{below}"; if not, --levels "{below}".',
+                table.header_line,
+            )
+        else:
+            break
+    return levels
+
+
+def _groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether each upper value is one run of rows, which holds whole runs of lower values."""
+    uppers, lowers = (list(accumulate(cells, lambda above, cell: cell or above)) for cells in (upper, lower))
+    runs = sum(1 for _ in groupby(uppers))
+    return all(uppers) and runs == len(set(uppers)) < len(set(zip(uppers, lowers, strict=True))) < 2 * len(
+        set(lowers)
     )
 
 

@@ -12,6 +12,7 @@ from taxotui.storage.files import file_error, read_text
 DEEPEST = 10_000
 """The most levels that an imported hierarchy may have."""
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_FENCED = re.compile(r"(\n*)```\w*(\n.*\n)```\s*", re.DOTALL)
 _FLAGS = {"lang": "language"} | {
     name: f"{name}_column" for name in ("key", "parent", "label", "path", "child")
 }
@@ -65,6 +66,8 @@ class Source:
     def text(self) -> str:
         """Read once, since the file may be a pipe, and only if asked for, since it may not be text."""
         text = read_text(self.path, self.options.encoding)
+        if fenced := _FENCED.fullmatch(text):  # As copied from a chat. Lines keep their numbers.
+            text = fenced[1] + fenced[2]
         if not text.strip(" \t\n,;"):  # A spreadsheet saves its blank cells too.
             raise self.error("the file is empty. Check that it was saved.")
         return text

@@ -176,3 +176,10 @@ def test_a_command_imports_only_what_it_uses(shop, arguments, unwanted):
     log = subprocess.run(command, check=True, capture_output=True, text=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in loaded and not loaded & set(unwanted)
+
+
+def test_a_translated_concept_is_still_found_by_its_main_label(shop, taxotui):
+    taxotui("edit", "language", "en")
+    taxotui("edit", "rename", "Cups", "Kuppi", "--lang", "fi")
+    taxotui("edit", "rename", "Cups", "Kupit", "--lang", "fi")
+    assert "Kupit" in taxotui("show", "Cups")

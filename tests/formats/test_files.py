@@ -81,3 +81,10 @@ def test_standard_output_is_added_to_rather_than_replaced():
 def test_a_place_that_cannot_be_written(name, cause):
     with pytest.raises(FileError, match=cause), atomic_write(Path(name)) as out:
         out.write("new")
+
+
+@pytest.mark.parametrize("text", ["level 1,level 2\nFood,Nuts", "Food > Nuts", '{"Food": {"Nuts": {}}}'])
+def test_a_code_fence_from_a_chat_is_not_a_concept(text, taxotui):
+    Path("pasted.txt").write_text(f"```text\n{text}\n```\n")
+    taxotui("import", "pasted.txt")
+    assert taxotui.paths() == ["Food", "Food > Nuts"]

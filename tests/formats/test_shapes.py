@@ -183,3 +183,12 @@ def test_obo():
     assert {value.name for value in stout.properties} == {"def_source", "is_a", "synonym_details", "xref"}
     assert (old.deprecated, old.replaced_by) == (True, (stout.id,))
     assert len(document.notes) == 2
+
+
+def test_a_column_before_category_is_never_silently_left_out_of_the_levels(taxotui):
+    rows = ",Category,Subcategory\nKitchen,Pans,Woks\n,Cups,\nGarden,Tools,Spades\n"
+    Path("shop.csv").write_text("Realm" + rows)
+    assert '--levels "Realm,Category,Subcategory"' in taxotui.fails("import", "shop.csv")
+    Path("shop.csv").write_text("Department" + rows)
+    taxotui("import", "shop.csv")
+    assert {"Kitchen > Pans > Woks", "Kitchen > Cups", "Garden > Tools > Spades"} < set(taxotui.paths())

@@ -42,7 +42,7 @@ def test_a_clean_taxonomy_passes():
         ("untidy-label", "Cups", [e.Rename("Cups", "Tea  cups")], True),
         ("repeated-sibling", "new", [added("CUPS", "Kitchen")], True),
         ("similar-sibling", "new", [added("Cup", "Kitchen")], True),
-        ("similar-sibling", "new", [e.Rename("Cups", "Saucers"), added("Suacers", "Kitchen")], True),
+        ("similar-sibling", "new", [e.Rename("Cups", "Saucers"), added("Suacers", "Kitchen")], False),
         (
             "similar-sibling",
             "new",

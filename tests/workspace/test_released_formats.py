@@ -1,4 +1,4 @@
-"""Each dump is a workspace as a release wrote it, beside what that release said it held. Neither may change."""
+"""Each dump is a workspace as a release wrote it, beside what that release read from it."""
 
 import json
 from pathlib import Path
@@ -21,7 +21,8 @@ def holds(found, expected):
 
 
 @pytest.mark.parametrize("format", range(1, FORMAT + 1))
-def test_a_workspace_of_a_released_format_opens_whole(format, taxotui):
+def test_a_workspace_of_a_released_format_opens_whole(format, taxotui, monkeypatch):
+    monkeypatch.setenv("TAXOTUI_AUTHOR", "tester")
     taxotui.workspace.path.unlink()
     with duckdb.connect(taxotui.workspace.path, config=SETTINGS) as connection:
         connection.execute((DUMPS / f"{format}.sql").read_text(encoding="utf-8"))
