@@ -86,6 +86,10 @@ def import_examples(
         rows = _Rows(table, columns)
         if options.create:
             workspace.create()
+        elif not workspace.exists:
+            raise NotFoundError(
+                "There is no taxonomy yet. Import one, or pass --create to make it from the labels."
+            )
         with workspace.write() as tx:
             exists = tx.row(TaxonomyRow, name=name) if name else tx.rows(TaxonomyRow)
             project = None

@@ -14,3 +14,9 @@ def ask(profile: Profile, request: Request = QUESTION) -> Call:
 
 def numbered(count: int, instructions: str = "", expected_output_tokens: int = 10) -> list[Request]:
     return [Request(str(number), instructions, None, expected_output_tokens) for number in range(count)]
+
+
+def whole_replies(batch):
+    if batch.stopped:
+        raise batch.stopped
+    return [call.whole_reply() for call in batch.calls if call]

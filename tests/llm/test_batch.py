@@ -9,7 +9,7 @@ from taxotui.models.llm.providers import errors
 from taxotui.models.llm.providers.batch import Batch, Progress, run_batch
 from taxotui.models.llm.providers.profile import Provider
 from taxotui.models.llm.providers.records import Call
-from tests.llm.asking import QUESTION, numbered
+from tests.llm.asking import QUESTION, numbered, whole_replies
 from tests.llm.server import Answer, Failure, LlmServer, Received, Reply, Silence
 
 
@@ -36,7 +36,7 @@ def test_concurrency_is_used_and_bounded(server: LlmServer, provider: Provider) 
     server.respond = respond
     profile = server.profile(provider, concurrency=3)
     batch = run_batch(profile, numbered(9), on_call=lambda index, _: stored.append(index))
-    assert batch.whole_replies() == list("012345678")
+    assert whole_replies(batch) == list("012345678")
     assert (max(unstored), sorted(stored)) == (3, list(range(9)))
 
 
@@ -55,7 +55,7 @@ def test_requests_that_share_a_prefix_wait_until_its_first_reply_has_begun(
 
     server.respond = respond
     batch = run_batch(server.profile(provider, timeout_seconds=30), numbered(3, "Shared outline"))
-    assert (batch.whole_replies(), overtaken) == (["ok"] * 3, [False])
+    assert (whole_replies(batch), overtaken) == (["ok"] * 3, [False])
 
 
 def test_one_requests_own_trouble_does_not_stop_the_others(server: LlmServer, provider: Provider) -> None:
@@ -63,7 +63,7 @@ def test_one_requests_own_trouble_does_not_stop_the_others(server: LlmServer, pr
     batch = run_batch(server.profile(provider, concurrency=1), numbered(4, "Shared outline"))
     assert (endings(batch), batch.stopped) == (["prompt_too_long", "cut_off", "refusal", "complete"], None)
     with pytest.raises(errors.PromptTooLongError):
-        batch.whole_replies()
+        whole_replies(batch)
 
 
 def test_a_fatal_error_starts_no_more_but_keeps_what_is_in_flight(
@@ -136,7 +136,7 @@ def test_a_batch_cancelled_beforehand_sends_nothing(server: LlmServer) -> None:
     batch = run_batch(server.profile(), numbered(2), cancel=cancel)
     assert (endings(batch), server.requests) == ([None, None], [])
     with pytest.raises(errors.RunCancelledError):
-        batch.whole_replies()
+        whole_replies(batch)
 
 
 def test_ctrl_c_cancels_without_breaking_off_a_callback(server: LlmServer) -> None:
@@ -172,4 +172,4 @@ def test_a_call_that_cannot_be_stored_ends_the_batch(server: LlmServer) -> None:
 async def test_a_batch_runs_on_a_worker_thread_beside_an_event_loop(server: LlmServer) -> None:
     server.script("ok")
     batch = await asyncio.to_thread(run_batch, server.profile(), [QUESTION])
-    assert batch.whole_replies() == ["ok"]
+    assert whole_replies(batch) == ["ok"]

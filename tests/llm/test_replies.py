@@ -10,7 +10,7 @@ from taxotui.models.llm.providers.keys import Key
 from taxotui.models.llm.providers.profile import Profile, Provider
 from taxotui.models.llm.providers.records import Request, Usage
 from taxotui.models.llm.providers.wire import strict_schema
-from tests.llm.asking import QUESTION, SCHEMA, ask
+from tests.llm.asking import QUESTION, SCHEMA, ask, whole_replies
 from tests.llm.server import Failure, LlmServer, Raw, Reply
 
 STRUCTURED = replace(QUESTION, schema=SCHEMA)
@@ -115,7 +115,7 @@ def test_a_feature_that_the_server_lacks_is_dropped_for_the_whole_batch(
     server: LlmServer, provider: Provider, field: str, complaint: str
 ) -> None:
     server.respond = lambda received: Failure(400, complaint) if field in str(received.body) else "{}"
-    assert run_batch(server.profile(provider), [STRUCTURED] * 3).whole_replies() == ["{}"] * 3
+    assert whole_replies(run_batch(server.profile(provider), [STRUCTURED] * 3)) == ["{}"] * 3
     assert [field in str(received.body) for received in server.requests] == [True, False, False, False]
     assert all(received.body.keys() & {"max_tokens", "max_completion_tokens"} for received in server.requests)
 

@@ -7,7 +7,7 @@ from taxotui.models.llm.providers.budget import Budget
 from taxotui.models.llm.providers.errors import SpendingCapError
 from taxotui.models.llm.providers.profile import Profile, Provider
 from taxotui.models.llm.providers.records import Usage
-from tests.llm.asking import QUESTION, numbered
+from tests.llm.asking import QUESTION, numbered, whole_replies
 from tests.llm.server import LlmServer, Received, Reply
 
 
@@ -32,7 +32,7 @@ def test_concurrent_requests_cannot_pass_the_cap(server: LlmServer, provider: Pr
 def test_cheap_replies_all_fit_under_a_cap_below_one_worst_case(server: LlmServer) -> None:
     server.respond = lambda _: Reply("Short", usage=Usage(5, 5))
     batch = run_batch(cent_a_token(server), numbered(6), cap_usd=0.5)
-    assert batch.whole_replies() == ["Short"] * 6
+    assert whole_replies(batch) == ["Short"] * 6
     assert batch.spent_usd == pytest.approx(0.3)
 
 
@@ -52,7 +52,7 @@ def test_a_server_that_ignores_the_limit_is_noticed(server: LlmServer) -> None:
 
 def test_a_local_model_without_a_price_is_not_capped(server: LlmServer) -> None:
     server.script("Free")
-    assert run_batch(server.profile(), [QUESTION], cap_usd=0).whole_replies() == ["Free"]
+    assert whole_replies(run_batch(server.profile(), [QUESTION], cap_usd=0)) == ["Free"]
 
 
 def test_a_remote_model_without_a_price_cannot_be_capped() -> None:

@@ -30,12 +30,6 @@ class Batch:
     spent_usd: float
     """Includes what had been spent before."""
 
-    def whole_replies(self) -> list[str]:
-        """Every reply, in order; raises if the batch was stopped or any reply is not whole."""
-        if self.stopped is not None:
-            raise self.stopped
-        return [call.whole_reply() for call in self.calls if call is not None]
-
 
 def run_batch(
     profile: Profile,

@@ -47,12 +47,13 @@ class Plot(InWorkbench, Vertical):
             return
         canvas, xs, legend, values = self.canvas, list(chart.points), list[Part](), list[float]()
         canvas.clear()
-        for name, (mark, colour) in zip(chart.names, _PENS, strict=False):
+        # The first is drawn last, so that nothing hides it.
+        for name, (mark, colour) in reversed(list(zip(chart.names, _PENS, strict=False))):
             if known := {x: y for x in xs if (y := chart.points[x].get(name)) is not None}:
                 style = str(self.app.palette.style(colour, Style()))
                 canvas.plot([*known], [*known.values()], line_style=style, hires_mode=HiResMode.BRAILLE)
                 canvas.scatter([*known], [*known.values()], marker=mark, marker_style=style)
-                legend.append((f" {mark} {TITLES[name]} ", colour))
+                legend.insert(0, (f" {mark} {TITLES[name]} ", colour))
                 values += known.values()
         margin = (xs[-1] - xs[0]) / 25 or 1
         canvas.set_xlimits(xs[0] - margin, xs[-1] + margin)

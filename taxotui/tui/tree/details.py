@@ -10,6 +10,7 @@ from taxotui.models.taxonomy.change import SYMBOLS
 from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count
+from taxotui.tui.changes import short_detail
 from taxotui.tui.paint import Line, Part, padded, tail, width_of, wrapped
 from taxotui.tui.tree.annotations import Annotations
 from taxotui.tui.widgets.rows import Rows
@@ -147,10 +148,8 @@ class _Layout:
         facts += [count(below, "example") + f", {own:,} its own" * (0 < own < below)] * bool(below)
         self.say(" · ".join(facts + ["deprecated"] * concept.deprecated), "dim")
         for change in notes.changes.get(id, ()):
-            self.say(
-                tail(f"{SYMBOLS[change.kind]} {change.kind} {change.detail}"[: 3 * self.width], 999),
-                change.kind,
-            )
+            said, most = f"{SYMBOLS[change.kind]} {change.kind} {short_detail(change)}", 3 * self.width
+            self.say(said[:most] + "…" * (len(said) > most), change.kind)
         self.rows.append([])
 
     def texts(self, concept: Concept) -> None:

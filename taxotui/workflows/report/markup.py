@@ -68,6 +68,7 @@ def line_chart(series: Mapping[str, Mapping[int, float]], across: str) -> Html:
         "svg",
         *parts,
         viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
+        font_size=12,
         role="img",
         aria_label=f"{', '.join(series)} by {across}",
     )

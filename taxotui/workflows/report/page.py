@@ -29,7 +29,7 @@ h2 { margin-top: 2.2rem } table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: .25rem .9rem .25rem 0 }
 tr { border-bottom: 1px solid #8884 }
 td { font-variant-numeric: tabular-nums; overflow-wrap: break-word } small { opacity: .7; font-size: inherit }
-svg { width: 29rem; max-width: 100% } svg text { font-size: 12px; fill: currentColor }
+svg { width: 29rem; max-width: 100% } svg text { fill: currentColor }
 .added, .split { color: #2a8a3e } .removed, .merged { color: #d1382e } .moved, .reordered { color: #2b7bd0 }
 .renamed, .updated, .deprecated { color: #b97300 }
 </style>
