@@ -59,11 +59,15 @@ def _recognised(table: Table) -> list[int]:
 
 def _groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
     """Whether each upper value is one run of rows, which holds whole runs of lower values."""
-    uppers, lowers = (list(accumulate(cells, lambda above, cell: cell or above)) for cells in (upper, lower))
-    runs = sum(1 for _ in groupby(uppers))
+    uppers, lowers = _filled_down(upper), _filled_down(lower)
+    runs = len(list(groupby(uppers)))
     return all(uppers) and runs == len(set(uppers)) < len(set(zip(uppers, lowers, strict=True))) < 2 * len(
         set(lowers)
     )
+
+
+def _filled_down(cells: Sequence[str]) -> list[str]:
+    return list(accumulate(cells, lambda above, cell: cell or above))
 
 
 def from_paths(table: Table, levels: Sequence[int], paths: Iterable[Sequence[str]]) -> Document:

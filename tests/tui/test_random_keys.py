@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from textual.events import Key
 
 from taxotui.models.taxonomy.edits import Rename
 from taxotui.tui.commands import COMMANDS
@@ -39,7 +40,8 @@ async def test_random_keys_and_sizes_never_crash_it(workspace, seed):
             if isinstance(app.screen, PickFile) or (key in "/~" and not app.at_rest):
                 key = "escape"
             if (command := app.keymap.command(key, scopes)) is None or command.id not in LEFT_OUT:
-                await user.press(key, for_background=False)
+                app.post_message(Key(key, key if len(key) == 1 else None))
+                await user.wait(for_background=False)
             if rng.random() < 0.05:
                 await user.pilot.resize_terminal(rng.randrange(20, 170), rng.randrange(6, 50))
         await user.wait()
