@@ -10,10 +10,10 @@ import re
 from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks import app, commands, crashes, history, meaning, peers
+from benchmarks import app, commands, crashes, history, meaning, peers, refining
 from benchmarks.workspaces import made_up, private_folder
 
-PARTS = ("commands", "app", "history", "peers", "meaning", "crashes")
+PARTS = ("commands", "app", "history", "peers", "refining", "meaning", "crashes")
 
 
 def main() -> None:
@@ -46,6 +46,8 @@ def main() -> None:
             peers.insertion(large, folder)
             if options.data:
                 peers.skos(public("unesco.ttl", 0), folder)
+        if "refining" in options.only:
+            refining.report(folder)
         if "meaning" in options.only:
             for file in (medium, large):
                 meaning.dashboard(file, folder)

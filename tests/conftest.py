@@ -27,13 +27,13 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-_DATA = Path(os.environ.get("REAL_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
+_DATA = Path(os.environ["REAL_DATA"]).resolve() if "REAL_DATA" in os.environ else None
 
 
 @pytest.fixture
 def real_data():
     """A folder of public taxonomies and corpora, which is not part of the project."""
-    if not _DATA.is_dir():
+    if _DATA is None:
         pytest.skip("REAL_DATA does not name a folder of public data")
     return _DATA
 

@@ -67,7 +67,7 @@ def _groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
 
 
 def _filled_down(cells: Sequence[str]) -> list[str]:
-    return list(accumulate(cells, lambda above, cell: cell or above))
+    return list(accumulate(cells, lambda above, cell: cell or above, initial=""))[1:]
 
 
 def from_paths(table: Table, levels: Sequence[int], paths: Iterable[Sequence[str]]) -> Document:

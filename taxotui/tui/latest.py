@@ -47,7 +47,7 @@ class Latest:
                 except TaxotuiError as error:
                     self._app.tell(str(error), "bad")
                 else:
-                    if self._next is None:
+                    if self._next is None and self._app.is_running:
                         then(result)
         finally:
             self._done.set()

@@ -165,7 +165,7 @@ class ClassifierTab(Tab):
         return spread([*left, (" " + stored.text, "")], split, width)
 
     def hints(self) -> Sequence[Hint]:
-        section, within = self.sections.item, self.screen.focused is self.contents
+        section, within = self.sections.item, self.app.frame.focused is self.contents
         general = "classifier.train", "classifier.compare", "classifier.import_examples"
         if section and section.examples and within:
             marking = "classifier.reassign", "classifier.mark", "classifier.mark_all"

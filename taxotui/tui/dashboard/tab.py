@@ -73,7 +73,7 @@ class DashboardTab(Tab):
 
     @property
     def item(self) -> Row | Item | None:
-        return self.contents.item if self.screen.focused is self.contents else None
+        return self.contents.item if self.app.frame.focused is self.contents else None
 
     async def opened(self) -> None:
         await super().opened()

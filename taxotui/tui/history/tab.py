@@ -123,7 +123,7 @@ class HistoryTab(Tab):
 
     def hints(self) -> Sequence[Hint]:
         viewing = "history.toggle_tree", "history.filter_kinds", "history.changelog", "history.crosswalk"
-        if self.screen.focused is self.rows:
+        if self.app.frame.focused is self.rows:
             return ("enter", "go to concept"), *viewing, "app.back"
         entry = self.versions.item
         if entry and entry.version is None:
@@ -138,7 +138,7 @@ class HistoryTab(Tab):
         return *acting, "history.branch", "history.merge", "app.branches", "app.next_pane", *viewing
 
     async def back(self) -> None:
-        if self.screen.focused is self.versions and (self.anchor_version or self.kinds):
+        if self.app.frame.focused is self.versions and (self.anchor_version or self.kinds):
             self.anchor_version, self.kinds = None, set()
             self.versions.redraw()
             self.compare()

@@ -161,16 +161,16 @@ class SqlTab(Tab):
         if self.running:
             return ["sql.cancel"]
         asking = "sql.questions", "sql.recall"
-        if self.screen.focused is self.editor:
+        if self.app.frame.focused is self.editor:
             return "sql.run", *asking, ("esc", "leave the editor")
-        if self.screen.focused is self.schema:
+        if self.app.frame.focused is self.schema:
             return ("enter", "use in the query"), ("←→", "columns"), "sql.edit_query", *asking
         return "sql.open_selected", "sql.view_cell", "sql.export_result", "sql.edit_query", *asking, "sql.run"
 
     async def back(self) -> None:
         if self.running:
             await self.stop()
-        elif self.screen.focused is self.grid:
+        elif self.app.frame.focused is self.grid:
             await self.app.frame.show("tree")
         else:
-            self.screen.set_focus(self.grid)
+            self.app.frame.set_focus(self.grid)

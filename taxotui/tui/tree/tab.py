@@ -234,7 +234,7 @@ class TreeTab(Tab):
         self.app.frame.refresh_footer()
 
     def hints(self) -> Sequence[Hint]:
-        focused, view = self.screen.focused, self.view
+        focused, view = self.app.frame.focused, self.view
         if focused is self.row_editor.input and self.row_editor.adding:
             return (
                 ("enter", "add, then another"),
@@ -275,7 +275,7 @@ class TreeTab(Tab):
 
     async def back(self) -> None:
         view = self.view
-        if self.screen.focused is not view:
+        if self.app.frame.focused is not view:
             self.focus_main()
         elif view.cut or view.marked or self.hits:
             view.cut, view.marked, view.hits, self.hits = {}, {}, frozenset(), ()

@@ -35,14 +35,14 @@ class Tab(InWorkbench, Container):
         raise NotImplementedError
 
     def focus_main(self) -> None:
-        self.screen.set_focus(self.panes()[0], scroll_visible=False)
+        self.app.frame.set_focus(self.panes()[0], scroll_visible=False)
 
     def hints(self) -> Sequence[Hint]:
         """For the footer, the most useful first."""
         raise NotImplementedError
 
     async def back(self) -> None:
-        if self.screen.focused is self.panes()[0]:
+        if self.app.frame.focused is self.panes()[0]:
             await self.app.frame.show("tree")
         else:
             self.focus_main()
