@@ -14,7 +14,7 @@ from taxotui.storage.formats.builder import TOP, Tree
 from taxotui.storage.formats.details import Roles
 from taxotui.storage.formats.document import Document
 from taxotui.storage.formats.json_values import parse_json
-from taxotui.storage.formats.quoting import split_list
+from taxotui.storage.formats.quoting import join_list, split_list
 from taxotui.storage.formats.source import Source
 from taxotui.storage.formats.tables import objects
 from taxotui.storage.formats.tables.cells import as_text
@@ -107,7 +107,8 @@ def _flattened(source: Source, tops: Sequence[Any]) -> Iterator[tuple[int | None
 
 def _from_nesting(table: Table, parents: Sequence[int | None]) -> Document:
     """Entries with one id or key are one concept. The fullest of them gives its primary parent."""
-    roles = Roles(table, unused=["parents"])
+    ordering = [table.header.index("parent")] if _is_export(table) and "parent" in table.header else []
+    roles = Roles(table, skipped=ordering, unused=["parents"])
     names = [own or key for own, key in zip(roles.cells(headers.OWN_ID), roles.cells("key"), strict=True)]
     labels, fullest = roles.cells("label"), dict[str, int]()
     for entry, name in enumerate(names):
@@ -123,6 +124,13 @@ def _from_nesting(table: Table, parents: Sequence[int | None]) -> Document:
             places[rows[same[entry]]].setdefault(rows[same[parent]], float(entry))
         kept = table.rows[same[entry]]
         kept[:] = [cell or other for cell, other in zip(kept, table.rows[entry], strict=True)]
+    if ordering:
+        ids, listed = [names[entry] for entry in rows], table.cells(ordering[0])
+        for entry, row in rows.items():
+            if ranks := {id: rank for rank, id in enumerate(split_list(listed[entry]))}:
+                primary, further = [*places[row]][:1], [*places[row]][1:]
+                further.sort(key=lambda parent: ranks.get(ids[parent], len(ranks)))
+                places[row] = {parent: places[row][parent] for parent in primary + further}
     roles.table = replace(table, rows=[table.rows[e] for e in rows], lines=[table.lines[e] for e in rows])
     return parent_table.from_table(roles, "json", places=places)
 
@@ -155,7 +163,8 @@ def write(taxonomy: Taxonomy, format: str, out: TextIO, language: str | None) ->
     table = sheet.Sheet(taxonomy)
     by_id = {concept.id: concept for concept in table.concepts}
     columns = {"label": table.columns["label"]} | table.columns
-    del columns["parent"]
+    # The nesting tells the parents, and which is primary, but not the order of the others.
+    columns["parent"] = lambda concept: join_list(concept.parents) if len(concept.parents) > 2 else ""
 
     def fields(concept: Concept, names: Sequence[str]) -> str:
         cells = {name: cell for name in names if (cell := columns[name](concept)) or name == "label"}

@@ -192,3 +192,11 @@ def test_a_column_before_category_is_never_silently_left_out_of_the_levels(taxot
     Path("shop.csv").write_text("Department" + rows)
     taxotui("import", "shop.csv")
     assert {"Kitchen > Pans > Woks", "Kitchen > Cups", "Garden > Tools > Spades"} < set(taxotui.paths())
+
+
+def test_nested_json_keeps_the_order_of_further_parents(taxotui):
+    Path("many.csv").write_text("id,parent,label\na,,A\nb,,B\nc,,C\nx,b|c|a,X\n")
+    taxotui("import", "many.csv")
+    taxotui("export", "-o", "many.json")
+    taxotui("import", "many.json", "--name", "copy")
+    assert "x,b|c|a,X" in taxotui("export", "-t", "copy", "--format", "csv")
