@@ -36,9 +36,11 @@ class Tree:
 
     def __init__(self, taxonomy: Taxonomy, *, with_deprecated: bool = False) -> None:
         self.taxonomy, table = taxonomy, taxonomy.table()
-        placed = pc.greater(pc.list_value_length(table["positions"]), 0)
-        self.table = table.filter(placed if with_deprecated else pc.invert(table["deprecated"]))
-        self.table = self.table.sort_by("id").combine_chunks()
+        if with_deprecated:
+            wanted = pc.greater(pc.list_value_length(table["positions"]), 0)
+        else:
+            wanted = pc.invert(table["deprecated"])
+        self.table = table.filter(wanted).sort_by("id").combine_chunks()
         self.parents = primary_rows(self.table)
         self.depths = depths_of(self.parents)
         self.fan_out: Rows = np.bincount(self.parents[self.parents != NO_ROW], minlength=len(self.parents))

@@ -89,6 +89,9 @@ class Taxonomy:
         yield from (pair for pair in pairs if pair[0] not in self.overlay)
         yield from ((c.id, c.label) for c in self.overlay.values() if c)
 
+    def labels_in_use(self) -> Iterator[tuple[str, str]]:
+        return (pair for pair in self.labels() if not self.is_deprecated(pair[0]))
+
     def referrers(self) -> Iterator[Concept]:
         """The concepts that name another as their replacement or origin."""
         table = self.table()

@@ -58,12 +58,11 @@ def _recognised(table: Table) -> list[int]:
 
 
 def _groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
-    """Whether each upper value is one run of rows, which holds whole runs of lower values."""
+    """Whether the upper values are fewer, each is one run of rows, and most lower ones stay under one."""
     uppers, lowers = _filled_down(upper), _filled_down(lower)
-    runs = len(list(groupby(uppers)))
-    return all(uppers) and runs == len(set(uppers)) < len(set(zip(uppers, lowers, strict=True))) < 2 * len(
-        set(lowers)
-    )
+    groups, pairs = len(set(uppers)), len(set(zip(uppers, lowers, strict=True)))
+    is_sorted = len(list(groupby(uppers))) == groups
+    return all(uppers) and is_sorted and groups < pairs < 2 * len(set(lowers))
 
 
 def _filled_down(cells: Sequence[str]) -> list[str]:

@@ -53,8 +53,10 @@ class Consultant:
             self.problem, asked = None, dict(enumerate(questions))
             for _ in range(2):
                 for place, reply in self._replies(asked, batch, on_progress, cancel).items():
-                    in_use = (pair for pair in taxonomy.labels() if not taxonomy.is_deprecated(pair[0]))
-                    answers[place] = read_answer(reply, questions[place].name, questions[place].shown, in_use)
+                    question = questions[place]
+                    answers[place] = read_answer(
+                        reply, question.name, question.shown, taxonomy.labels_in_use()
+                    )
                 unknown = [place for place, answer in enumerate(answers) if answer and answer.parent is None]
                 asked = {} if self.problem else {place: questions[place].repeated() for place in unknown}
         return answers

@@ -32,7 +32,8 @@ def with_evidence(
 ) -> Options:
     """Example texts are among it only if the options ask for that."""
     with project.workspace.read() as tx:
-        state = State(project, project.clean_head(tx, project.branch(tx)), project.branch(tx).head)
+        branch = project.branch(tx)
+        state = State(project, project.clean_head(tx, branch), branch.head)
     taxonomy = state.taxonomy
     scope = {options.scope, *taxonomy.descendants(options.scope)} if options.scope else None
 

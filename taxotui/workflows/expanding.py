@@ -100,7 +100,7 @@ class Expansion:
             raise PlacementError(
                 "The reply has no line such as term.add_parent(parent) for any of the terms."
             )
-        in_use = [pair for pair in taxonomy.labels() if not taxonomy.is_deprecated(pair[0])]
+        in_use = list(taxonomy.labels_in_use())
         return [
             read_answer(text, q.name, q.shown, in_use) if text else None
             for text, q in zip(texts, questions, strict=True)
