@@ -6,13 +6,14 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from importlib import metadata, resources
 from pathlib import Path
+from typing import TypeVar
 
 import duckdb
-from sqlalchemy import URL, NullPool, create_engine
+from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
@@ -30,6 +31,14 @@ SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 # Within a process DuckDB shares one instance of a file, and closing any other handle on it drops its lock.
 FILE_ACCESS = threading.RLock()
 
+Result = TypeVar("Result")
+Stamp = tuple[int, ...]
+
+
+class _PerThread(threading.local):
+    transaction: Transaction | None = None
+    stamp: Stamp | None = None
+
 
 class Workspace:
     def __init__(self, path: Path, patience: float = 10.0) -> None:
@@ -39,7 +48,7 @@ class Workspace:
         self.models_path = self.path.with_name(self.path.name + ".models")
         self.patience = patience
         self._recognised = False
-        self._writing = threading.local()
+        self._thread = _PerThread()
         self._engines = {
             read_only: create_engine(
                 URL.create("duckdb", database=str(self.path)),
@@ -53,7 +62,7 @@ class Workspace:
     def exists(self) -> bool:
         return os.path.lexists(self.path)
 
-    def stamp(self) -> tuple[int, ...]:
+    def stamp(self) -> Stamp:
         """Differs once anything has been written. It costs no lock, so it can be polled."""
         marks: list[int] = []
         for path in (self.path, self.log_path):
@@ -61,6 +70,14 @@ class Workspace:
                 status = path.stat()
                 marks += status.st_ino, status.st_mtime_ns, status.st_size
         return tuple(marks)
+
+    def stamped(self, work: Callable[[], Result], known: Stamp) -> tuple[Result, Stamp]:
+        """Also gives the stamp that `known` becomes by the work's own writes, and by nobody else's."""
+        self._thread.stamp = known
+        try:
+            return work(), self._thread.stamp
+        finally:
+            self._thread.stamp = None
 
     def create(self) -> None:
         """Makes an empty workspace unless there is a file already. It appears whole or not at all."""
@@ -107,13 +124,13 @@ class Workspace:
             with self.read():
                 pass
         with self._joined() or self._transaction(read_only=False) as transaction:
-            outer, self._writing.transaction = getattr(self._writing, "transaction", None), transaction
+            outer, self._thread.transaction = self._thread.transaction, transaction
             try:
                 yield transaction
             finally:
-                self._writing.transaction = outer
+                self._thread.transaction = outer
 
-    def copy_to(self, target: Path) -> tuple[int, ...]:
+    def copy_to(self, target: Path) -> Stamp:
         """The file and its log, as they are between two transactions. Returns the stamp of that state."""
         copies = {self.path: target, self.log_path: target.with_name(target.name + ".wal")}
         # The reader's lock keeps writers out. Closing a source would drop it, so the sources close last.
@@ -126,31 +143,39 @@ class Workspace:
             return self.stamp()
 
     def _joined(self) -> AbstractContextManager[Transaction] | None:
-        transaction = getattr(self._writing, "transaction", None)
-        return nullcontext(transaction) if transaction else None
+        return nullcontext(self._thread.transaction) if self._thread.transaction else None
 
     @contextmanager
     def _transaction(self, *, read_only: bool) -> Iterator[Transaction]:
-        with FILE_ACCESS, self._explained(), self._session(read_only) as session:
-            transaction = Transaction(session, session.connection().connection.driver_connection)  # type: ignore[arg-type]
+        with (
+            FILE_ACCESS,
+            self._explained(),
+            self._connect(read_only) as connection,
+            Session(connection, expire_on_commit=False) as session,
+        ):
+            driver: duckdb.DuckDBPyConnection = session.connection().connection.driver_connection  # type: ignore[assignment]
+            transaction, followed = Transaction(session, driver), self._thread.stamp == self.stamp()
             self._check_format(transaction)
             yield transaction
             if not read_only:
                 session.commit()
+                if followed:
+                    # Closing would fold the log in, but the stamp must be read while the lock is held.
+                    # If this fails, the log still holds what was committed.
+                    with suppress(duckdb.Error):
+                        driver.checkpoint()
+                    self._thread.stamp = self.stamp()
 
-    def _session(self, read_only: bool) -> Session:
+    def _connect(self, read_only: bool) -> Connection:
         self._check_signature()
         deadline = time.monotonic() + self.patience
         while True:
-            session = Session(self._engines[read_only], expire_on_commit=False)
             try:
-                session.connection()
+                return self._engines[read_only].connect()
             except DBAPIError as error:
                 if not _is_lock_conflict(error) or time.monotonic() >= deadline:
                     raise
                 time.sleep(0.005 + secrets.randbelow(30) / 1000)
-            else:
-                return session
 
     def _check_signature(self) -> None:
         """DuckDB would create a missing file, and read a CSV or SQLite file as a database."""

@@ -6,12 +6,13 @@ import asyncio
 import gc
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from taxotui.models.errors import BusyError, NotFoundError, TaxotuiError
 from taxotui.models.taxonomy.draft import Draft, Step
 from taxotui.models.taxonomy.edits import Edit
-from taxotui.storage.workspace import Workspace
+from taxotui.storage.workspace import Stamp, Workspace
 from taxotui.workflows.editor import Editor
 from taxotui.workflows.project import Project
 
@@ -33,7 +34,7 @@ class Desk:
         self.trouble: str | None = None
         """Why the last attempt to save failed."""
         self._edited = asyncio.Event()
-        self._seen: tuple[int, ...] = ()
+        self._seen: Stamp = ()
 
     @property
     def is_open(self) -> bool:
@@ -91,22 +92,20 @@ class Desk:
 
     async def record(self, workflow: Callable[[Project], Result]) -> Result:
         """Runs a workflow that touches no draft or version, and whose caller shows the result."""
-        before = self.workspace.stamp()
-        result = await asyncio.to_thread(workflow, self.project)
-        self._wrote(before)
+        result = await self._write(partial(workflow, self.project))
         self._app.frame.count_waiting()
         return result
 
-    def _wrote(self, before: tuple[int, ...]) -> None:
-        if before == self._seen:
-            self._seen = self.workspace.stamp()
+    async def _write(self, work: Callable[[], Result]) -> Result:
+        """Without later taking its own write for another program's."""
+        result, self._seen = await asyncio.to_thread(self.workspace.stamped, work, self._seen)
+        return result
 
     async def save(self) -> None:
         if not self.unsaved:
             return
-        editor, before = self.editor, self.workspace.stamp()
         try:
-            refused = await asyncio.to_thread(editor.save)
+            refused = await self._write(self.editor.save)
         except TaxotuiError as error:
             self.trouble = str(error)
             raise
@@ -116,7 +115,6 @@ class Desk:
             self._app.frame.refresh_bars()
         for refusal in refused:
             self._app.complain(f"The draft was changed elsewhere, and an edit no longer fits. {refusal}")
-        self._wrote(before)
         await self._app.frame.draft_changed()
 
     async def keep_in_step(self) -> None:

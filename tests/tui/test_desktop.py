@@ -137,6 +137,22 @@ async def test_outside_changes_are_noticed(shop):
         assert user.rows[:2] == ["Galley", "Beakers"] and "2 edits" in user.screen
 
 
+async def test_an_outside_change_on_the_heels_of_a_save_is_noticed(shop, monkeypatch):
+    async with running(shop.workspace) as user:
+        editor = user.app.desk.editor
+        save = editor.save
+
+        def save_and_be_overtaken():
+            refused = save()
+            draft_edits(reopened(shop), e.Rename("Cups", "Beakers"))
+            return refused
+
+        monkeypatch.setattr(editor, "save", save_and_be_overtaken)
+        await user.type("rGalley\n")
+        await user.until(lambda: "Beakers" in user.screen)
+        assert user.rows[:2] == ["Galley", "Beakers"]
+
+
 async def test_it_never_says_saved_while_a_shell_holds_the_file(shop):
     async with running(shop.workspace) as user:
         user.app.desk.workspace.patience = 0.05

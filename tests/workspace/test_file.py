@@ -99,3 +99,13 @@ def test_edits_wait_in_memory_while_a_shell_holds_the_file(shop):
     assert editor.unsaved == 1
     editor.save()
     assert reopened(shop).load().label("Cups") == "Beakers"
+
+
+@pytest.mark.parametrize("order", ["mine", "mine mine", "theirs mine", "mine theirs", "mine theirs mine"])
+def test_a_stamp_follows_only_its_own_writes(shop, order):
+    def work():
+        for number, writer in enumerate(order.split()):
+            committed(shop if writer == "mine" else reopened(shop), e.Rename("Pans", f"Pots {number}"))
+
+    _, stamp = shop.workspace.stamped(work, shop.workspace.stamp())
+    assert (stamp == shop.workspace.stamp()) == ("theirs" not in order)
