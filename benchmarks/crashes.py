@@ -106,6 +106,9 @@ def survive(folder: Path, rounds: int, seed: int = 0) -> int:
         process.start()
         said.close()
         heard.recv()
+        # However slow the machine, half of the rounds have something to lose.
+        if number % 2:
+            heard.poll(None)
         time.sleep(rng.uniform(0, ACTIVITIES[activity]))
         assert process.is_alive(), f"{activity} failed by itself"
         process.kill()

@@ -152,10 +152,8 @@ def test_ctrl_c_cancels_without_breaking_off_a_callback(server: LlmServer) -> No
         return "Done" if received.prompt == "0" else Silence()
 
     server.respond = respond
-    # A test run that was started in the background inherits an ignored SIGINT.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     batch = run_batch(server.profile(concurrency=2), numbered(3), on_call=store)
-    assert signal.signal(signal.SIGINT, inherited) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert (endings(batch), stored) == (["complete", "cancelled", None], [0, 1])
 
 
