@@ -12,6 +12,7 @@ from taxotui.models.taxonomy.change import SYMBOLS, Change
 if TYPE_CHECKING:
     from taxotui.workflows.history import Version
 
+WAITING = "Waiting in the app's Review tab, or see `taxotui review --help`."
 _COLOURS = {"added": "green", "split": "green", "removed": "red", "merged": "magenta", "moved": "cyan"}
 
 

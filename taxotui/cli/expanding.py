@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taxotui.cli.base import FILE, Context, Styled, cli, command, note
-from taxotui.cli.changes import version_line
+from taxotui.cli.changes import WAITING, version_line
 from taxotui.cli.consent import YES, agree
 from taxotui.cli.tables import reads_table
 from taxotui.cli.training import DEVICE, ENCODER
@@ -50,10 +50,9 @@ def ranker_for(
     from taxotui.workflows.expanding import fit_ranker
     from taxotui.workflows.measuring import Lens
 
-    settings = context.config.training_settings(encoder=encoder, device=device)
-    lens = Lens(settings.encoder, language=context.language, device=settings.device)
+    settings = context.config.training_settings(encoder=encoder, device=device, language=context.language)
     with watched() as watch:
-        return fit_ranker(context.project, taxonomy, lens, watch, adapt=adapt)
+        return fit_ranker(context.project, taxonomy, Lens.of(settings), watch, adapt=adapt)
 
 
 def terms_record(terms: Terms) -> dict[str, Any]:
@@ -112,7 +111,7 @@ def expand(
     """Place the new terms of a file (CodeTaxo). It has a column `label`, and perhaps `definition`."""
     from taxotui.cli.progress import watched
     from taxotui.storage.files import read_text
-    from taxotui.workflows import expanding, placements
+    from taxotui.workflows import expanding
     from taxotui.workflows.consulting import Consultant
 
     if offline + bool(llm) + print_prompt + bool(reply) > 1:
@@ -140,27 +139,26 @@ def expand(
         prompts = [question.request.text for question in questions]
         record = {"prompt": "\n\n\n".join(prompts), "prompts": prompts, "placements": []}
         return context.report(record, "\n\n\n".join(prompts).split("\n"))
-    number = placements.next_batch(project)
     if consultant:
-        answers = _consult(consultant, expansion.batch.ranker.taxonomy, questions, number, yes)
-        expansion.store(number, consultant.profile.model, answers)
+        answers = _consult(consultant, expansion.batch.ranker.taxonomy, questions, yes)
+        number = expansion.store(consultant.profile.model, answers, consultant.calls)
     elif reply:
         text = sys.stdin.read() if reply == Path("-") else read_text(reply)
-        expansion.store(number, f"file {reply.name}", expansion.answers_in(text, questions))
+        number = expansion.store(f"file {reply.name}", expansion.answers_in(text, questions))
     else:
-        expansion.store(number)
+        number = expansion.store()
     return _conclude(context, number, accept == "all")
 
 
 def _consult(
-    consultant: Consultant, taxonomy: Taxonomy, questions: Sequence[Question], batch: int | None, yes: bool
+    consultant: Consultant, taxonomy: Taxonomy, questions: Sequence[Question], yes: bool
 ) -> list[Answer | None]:
     from taxotui.cli.progress import progress_line
     from taxotui.workflows.asking import describe_progress
 
     agree(consultant.notice(questions), yes)
     with progress_line() as show:
-        answers = consultant.ask(taxonomy, questions, batch, lambda now: show(describe_progress(now)))
+        answers = consultant.ask(taxonomy, questions, lambda now: show(describe_progress(now)))
     if consultant.problem:
         raise TaxotuiError(f"{consultant.problem} The same command asks only for what is still missing.")
     return answers
@@ -177,11 +175,7 @@ def _conclude(context: Context, number: int, accept: bool) -> None:
         if undecided:
             note(f"Left out {count(undecided, 'term')} with a warning, for `taxotui review`.")
     terms = placements.load_terms(project, number)
-    closing = (
-        version_line(version)
-        if version
-        else "Waiting in the app's Review tab, or see `taxotui review --help`."
-    )
+    closing = version_line(version) if version else WAITING
     context.report(terms_record(terms) | {"version": version and version.version}, [*_lines(terms), closing])
 
 
@@ -210,7 +204,7 @@ def _evaluate(
     if consultant:
         templates = Templates.load(context.config.llm.templates)
         questions = [question(ranker, asked.term, options, templates) for asked in trial.questions]
-        answers = _consult(consultant, trial.taxonomy, questions, None, yes)
+        answers = _consult(consultant, trial.taxonomy, questions, yes)
         score = evaluation.score(trial, [[a.parent] if a and a.parent else [] for a in answers])
     else:
         with watched() as watch:

@@ -38,10 +38,8 @@ def _through_lens(function: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         from taxotui.workflows.measuring import Lens
 
-        settings = context.config.training_settings(encoder=encoder, device=device)
-        return function(
-            context, lens=Lens(settings.encoder, run, paths, context.language, settings.device), **rest
-        )
+        settings = context.config.training_settings(encoder=encoder, device=device, language=context.language)
+        return function(context, lens=Lens.of(settings, run, paths), **rest)
 
     return with_lens
 

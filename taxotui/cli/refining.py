@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taxotui.cli.base import FILE, Context, LazyModule, cli, command
+from taxotui.cli.changes import WAITING
 from taxotui.cli.consent import YES, agree
 from taxotui.cli.reviewing import conclude, review_lines, review_record
 from taxotui.models.errors import TaxotuiError
@@ -97,7 +98,7 @@ def refine(
     records, lines = [], []
     for number in numbers:
         outcome: dict[str, object] = {"version": None}
-        closing = ["Waiting in the app's Review tab, or see `taxotui review --help`."]
+        closing = [WAITING]
         if ranking:
             outcome, closing = {}, []
         elif accept == "all":

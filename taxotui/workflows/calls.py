@@ -19,9 +19,11 @@ class CallLog:
     def __init__(self, project: Project, profile: Profile) -> None:
         self._project, self._host = project, profile.host
         self._unsaved: list[CallRow] = []
+        self.numbers: list[int] = []
+        """Of the calls that are stored."""
 
-    def add(self, call: Call, outcome: str, part: int, **owner: int | None) -> None:
-        fields: dict[str, Any] = {name: getattr(call, name) for name in _KEPT} | owner
+    def add(self, call: Call, outcome: str, part: int, refinement: int | None = None) -> None:
+        fields: dict[str, Any] = {name: getattr(call, name) for name in _KEPT} | {"refinement": refinement}
         self._unsaved.append(
             CallRow(taxonomy_id=self._project.id, part=part, host=self._host, outcome=outcome, **fields)
         )
@@ -41,4 +43,5 @@ class CallLog:
             for row in self._unsaved:
                 row.number = tx.next_number(CallRow, self._project.id)
                 tx.add(row)
+        self.numbers += (row.number for row in self._unsaved)
         self._unsaved.clear()

@@ -29,6 +29,8 @@ class Consultant:
     spent_usd: float = 0.0
     problem: str | None = None
     """Why the last questions were not all answered."""
+    calls: list[int] = field(default_factory=list)
+    """The numbers of the calls that its answers rest on."""
     _one_at_a_time: threading.Lock = field(default_factory=threading.Lock)
 
     @staticmethod
@@ -44,7 +46,7 @@ class Consultant:
         )
 
     def ask(
-        self, taxonomy: Taxonomy, questions: Sequence[Question], batch: int | None = None,
+        self, taxonomy: Taxonomy, questions: Sequence[Question],
         on_progress: Callable[[Progress], object] | None = None, cancel: threading.Event | None = None,
     ) -> list[Answer | None]:  # fmt: skip
         """None where no whole reply came. An answer that names no concept is asked for once more."""
@@ -52,7 +54,7 @@ class Consultant:
         with self._one_at_a_time:
             self.problem, asked = None, dict(enumerate(questions))
             for _ in range(2):
-                for place, reply in self._replies(asked, batch, on_progress, cancel).items():
+                for place, reply in self._replies(asked, on_progress, cancel).items():
                     question = questions[place]
                     answers[place] = read_answer(
                         reply, question.name, question.shown, taxonomy.labels_in_use()
@@ -62,7 +64,7 @@ class Consultant:
         return answers
 
     def _replies(
-        self, asked: dict[int, Question], batch: int | None,
+        self, asked: dict[int, Question],
         on_progress: Callable[[Progress], object] | None, cancel: threading.Event | None,
     ) -> dict[int, str]:  # fmt: skip
         """What the same model has answered before is not paid for again."""
@@ -76,12 +78,13 @@ class Consultant:
                 outcome="complete",
                 host=self.profile.host,
             )
-        known = {row.prompt: row.reply for row in rows if row.model == self.profile.model}
-        replies = {place: known[q.request.text] for place, q in asked.items() if q.request.text in known}
+        known = {row.prompt: row for row in rows if row.model == self.profile.model}
+        reused = {place: known[q.request.text] for place, q in asked.items() if q.request.text in known}
+        replies = {place: row.reply for place, row in reused.items()}
         places, log = [place for place in asked if place not in replies], CallLog(self.project, self.profile)
 
         def keep(index: int, call: Call) -> None:
-            log.add(call, call.ending, places[index] + 1, placement_batch=batch)
+            log.add(call, call.ending, places[index] + 1)
             if call.ok:
                 replies[places[index]] = call.reply
             elif not self.problem:
@@ -93,4 +96,5 @@ class Consultant:
         )  # fmt: skip
         self.spent_usd, self.problem = done.spent_usd, str(done.stopped) if done.stopped else self.problem
         log.finish(cancel)
+        self.calls += [*(row.number for row in reused.values()), *log.numbers]
         return replies

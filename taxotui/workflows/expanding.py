@@ -22,7 +22,7 @@ from taxotui.storage.proposals import PENDING
 from taxotui.storage.rows import PlacementRow
 from taxotui.workflows.bulk import collector_paused
 from taxotui.workflows.measuring import Lens
-from taxotui.workflows.placements import OFFLINE, listed
+from taxotui.workflows.placements import OFFLINE, listed, new_batch
 from taxotui.workflows.project import Project
 
 NOTHING_FITS = "Nothing seems to fit, so it would go to the top level."
@@ -106,14 +106,16 @@ class Expansion:
             for text, q in zip(texts, questions, strict=True)
         ]
 
-    def store(self, number: int, model: str = OFFLINE, answers: Sequence[Answer | None] = ()) -> None:
-        """For review, as the batch of this number."""
+    def store(
+        self, model: str = OFFLINE, answers: Sequence[Answer | None] = (), calls: Sequence[int] = ()
+    ) -> int:
+        """For review. Returns the batch's number."""
         placements, taxonomy = self.batch.placements, self.batch.ranker.taxonomy
         said = {p.id: answer for p, answer in zip(placements, answers, strict=False) if answer}
         chosen = {id: answer.parent for id, answer in said.items() if answer.parent is not None}
         parents = self.batch.settled(chosen) if chosen else {p.id: p.parent for p in placements}
         with self.project.workspace.write() as tx:
-            head = self.project.branch(tx).head
+            head, number = self.project.branch(tx).head, new_batch(self.project, tx, calls)
             for place, p in enumerate(placements, 1):
                 parent, answer = parents[p.id], said.get(p.id)
                 label = None if parent == ROOT else taxonomy.label(parent)
@@ -140,6 +142,7 @@ class Expansion:
                         decision=PENDING,
                     )
                 )
+        return number
 
 
 def _warning(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from taxotui.models.encoder.embedding.embedder import Embedder
 from taxotui.models.encoder.embedding.loading import load_encoder
-from taxotui.models.encoder.settings import DEFAULT_ENCODER, Device
+from taxotui.models.encoder.settings import DEFAULT_ENCODER, Device, Settings
 from taxotui.models.encoder.watch import Watch
 from taxotui.models.errors import WorkspaceError
 from taxotui.models.metrics.shape import Shape
@@ -38,6 +38,10 @@ class Lens:
     language: str | None = None
     device: Device = "auto"
     threads: int | None = None
+
+    @staticmethod
+    def of(settings: Settings, run: int | None = None, paths: bool = False) -> "Lens":
+        return Lens(settings.encoder, run, paths, settings.language, settings.device)
 
     def embedder(self, project: Project, watch: Watch) -> Embedder:
         if self.run is None:

@@ -12,7 +12,7 @@ from taxotui.models.taxonomy.edits import Add, SetSynonyms
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
 from taxotui.models.words import count
 from taxotui.storage.proposals import ACCEPTED, PENDING, SKIPPED
-from taxotui.storage.rows import CallRow, PlacementRow
+from taxotui.storage.rows import PlacementRow
 from taxotui.storage.transaction import Transaction
 from taxotui.workflows.history import Version
 from taxotui.workflows.project import Project
@@ -37,12 +37,16 @@ class Terms(NamedTuple):
         return [row.number for row in self.having(PENDING) if not row.warning]
 
 
-def next_batch(project: Project) -> int:
-    with project.workspace.read() as tx:
-        return max(
-            tx.next_number(PlacementRow, project.id, "batch"),
-            tx.next_number(CallRow, project.id, "placement_batch"),
+def new_batch(project: Project, tx: Transaction, calls: Sequence[int] = ()) -> int:
+    """Its number, which is given to those of the `calls` that no batch has yet."""
+    number = tx.next_number(PlacementRow, project.id, "batch")
+    if calls:
+        tx.sql(
+            "UPDATE _llm_calls SET placement_batch = ?"
+            " WHERE taxonomy_id = ? AND placement_batch IS NULL AND number IN ?",
+            [number, project.id, list(calls)],
         )
+    return number
 
 
 def waiting_batches(project: Project) -> list[int]:
@@ -142,7 +146,7 @@ def record_accepted(
         tx.add(
             PlacementRow(
                 taxonomy_id=project.id,
-                batch=next_batch(project),
+                batch=new_batch(project, tx),
                 number=1,
                 base_version=project.branch(tx).head,
                 model=model or OFFLINE,

@@ -4,9 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from taxotui.models.encoder.watch import UNWATCHED
+from taxotui.models.placement.records import Term
 from taxotui.models.taxonomy import edits as e
+from taxotui.workflows.expanding import Expansion, fit_ranker
+from taxotui.workflows.measuring import Lens
+from taxotui.workflows.placements import waiting_batches
 from tests.llm.server import Failure, LlmServer, configure
-from tests.projects import committed, draft_edits
+from tests.projects import committed, draft_edits, reopened
 
 TERMS = "Label;Definition\nGarden hoses for winter;\nFrying pans;a flat pan\nMug;\n"
 
@@ -68,12 +73,28 @@ def test_a_model_is_asked_with_consent_and_once_more_after_an_unknown_parent(sho
         )
         hoses, pans, mug = taxotui.json("expand", terms, "--llm", "local", "--yes")["placements"]
         assert len(server.requests) == len(taxotui.sql("FROM llm_calls")) == 6
+    batches = taxotui.sql("SELECT DISTINCT placement_batch FROM llm_calls WHERE outcome = 'complete'")
+    assert batches == [(1,)]
     assert (hoses["parent"], hoses["reason"], pans["parent"], mug["model"]) == (
         "Garden",
         "Because.",
         "Boats",
         "offline",
     )
+
+
+def test_terms_that_are_placed_while_a_model_is_being_asked_get_a_batch_of_their_own(shop, taxotui, terms):
+    def respond(request):
+        if not waiting_batches(other := reopened(shop)):
+            ranker = fit_ranker(other, other.load(), Lens(), UNWATCHED)
+            Expansion.of(other, [Term("Kayaks")], ranker, 5, UNWATCHED).store()
+        return "term.add_parent(Garden)"
+
+    with LlmServer(respond) as server:
+        configure(server.base_url(), concurrency=1)
+        assert taxotui.json("expand", terms, "--llm", "local", "--yes")["batch"] == 2
+    sizes = taxotui.sql("SELECT count(*) FROM placements GROUP BY batch ORDER BY batch")
+    assert sizes == [(1,), (3,)]
 
 
 def test_the_prompt_can_be_carried_to_a_chat(shop, taxotui, terms):

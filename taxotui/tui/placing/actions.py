@@ -20,7 +20,7 @@ from taxotui.tui.review.actions import open_review
 from taxotui.tui.tree.finding import search_with
 from taxotui.tui.tree.restructuring import move_under
 from taxotui.tui.widgets.picker import narrowing
-from taxotui.workflows import expanding, placements
+from taxotui.workflows import expanding
 from taxotui.workflows.asking import describe_progress
 from taxotui.workflows.consulting import Consultant
 
@@ -74,7 +74,6 @@ async def place_file(app: Workbench) -> None:
     if (prepared := await waited_for(app, f"Placing {count(len(terms), 'term')}", prepare)) is None:
         return
     (expansion, questions), choice = prepared, "o"
-    number = await app.desk.run(placements.next_batch)
     if name:
         consultant = Consultant.of(project, app.config.llm, name)
         notice = "\n".join(await asyncio.to_thread(consultant.notice, questions))
@@ -82,22 +81,20 @@ async def place_file(app: Workbench) -> None:
             await app.ask(Confirm("Ask the model too?", notice, {"enter": "send", "o": "offline only"})) or ""
         )
     if choice == "o":
-        await app.desk.run(lambda _: expansion.store(number))
+        number = await app.desk.run(lambda _: expansion.store())
         await open_review(app, ("terms", number))
     elif choice:
 
-        def work(report: Report, cancel: threading.Event) -> None:
+        def work(report: Report, cancel: threading.Event) -> int:
             taxonomy = expansion.batch.ranker.taxonomy
-            answers = consultant.ask(
-                taxonomy, questions, number, lambda now: report(describe_progress(now)), cancel
-            )
+            answers = consultant.ask(taxonomy, questions, lambda now: report(describe_progress(now)), cancel)
             if consultant.problem:
                 raise TaxotuiError(
                     f"{consultant.problem} Placing the file again asks only for what is missing."
                 )
-            expansion.store(number, consultant.profile.model, answers)
+            return expansion.store(consultant.profile.model, answers, consultant.calls)
 
-        async def ended(_: None) -> None:
+        async def ended(number: int) -> None:
             if app.desk.is_open and app.desk.project.id == project.id:
                 app.frame.review = ("terms", number)
                 await app.frame.workspace_changed()
