@@ -25,6 +25,7 @@ _LABEL_RATE = 1e-3
 _MARGIN = 0.3
 _EXCERPT_TOKENS, _TOKEN_DROPOUT = 62, 0.2
 _TEXTS_PER_LABEL_TEXT = 6
+_SHIFT_KEPT = 0.6
 
 
 def excerpt(tokens: list[int], length: int, random: np.random.Generator) -> list[int]:
@@ -56,6 +57,7 @@ class Tuning(Descent):
             False
         )
         layers = [weights for weights in self.encoder.parameters() if weights.requires_grad]
+        self._starts = [(weights, weights.detach().cpu().clone()) for weights in layers]
         groups: list[dict[str, Any]] = [
             {"params": layers, "peak": self.learning_rate},
             {"params": [self._labels.weight], "peak": _LABEL_RATE},
@@ -84,6 +86,12 @@ class Tuning(Descent):
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         super().update()
 
+    def retreat(self) -> None:
+        """Takes the weights part of the way back, which keeps more of what the encoder knew (WiSE-FT)."""
+        with torch.no_grad():
+            for weights, start in self._starts:
+                weights.lerp_(start.to(self.device), 1 - _SHIFT_KEPT)
+
     def validation_values(self) -> dict[str, float]:
         """Of the encoder and label vectors alone: lexical evidence joins them at the end."""
         with self.autocast():
@@ -100,6 +108,7 @@ def train(job: Job, encoder: Encoder) -> Outcome:
     frozen = job.fitting(encoder)
     tuning = Tuning(job, encoder, frozen)
     tuning.descend()
+    tuning.retreat()
     trained = tuning.export()
     tuned = job.fitting(trained, frozen.choices)
     before, after = frozen.choices.scores, tuned.choices.scores
