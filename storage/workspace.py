@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import duckdb
 from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.dialects import registry
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
@@ -31,12 +32,16 @@ SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 # Within a process DuckDB shares one instance of a file, and closing any other handle on it drops its lock.
 FILE_ACCESS = threading.RLock()
 
+# Left to itself, SQLAlchemy would search every installed package for the dialect.
+registry.register("duckdb", "duckdb_sqlalchemy", "Dialect")
+
 Result = TypeVar("Result")
 Stamp = tuple[int, ...]
 
 
 class _PerThread(threading.local):
     transaction: Transaction | None = None
+    read_only = True
     stamp: Stamp | None = None
 
 
@@ -108,13 +113,11 @@ class Workspace:
             if not self.exists:
                 partial.rename(self.path)
 
-    @contextmanager
-    def read(self) -> Iterator[Transaction]:
-        with self._joined() or self._transaction(read_only=True) as transaction:
-            yield transaction
+    def read(self) -> AbstractContextManager[Transaction]:
+        """Within the block, this thread's other reads are part of the same transaction."""
+        return self._joined() or self._transaction(read_only=True)
 
-    @contextmanager
-    def write(self) -> Iterator[Transaction]:
+    def write(self) -> AbstractContextManager[Transaction]:
         """Everything is on disk when the block ends, or nothing is if it raises.
 
         Within the block, this thread's other reads and writes are part of the same transaction.
@@ -123,12 +126,8 @@ class Workspace:
             # Merely opening someone else's database for writing can change it.
             with self.read():
                 pass
-        with self._joined() or self._transaction(read_only=False) as transaction:
-            outer, self._thread.transaction = self._thread.transaction, transaction
-            try:
-                yield transaction
-            finally:
-                self._thread.transaction = outer
+        assert not (self._thread.transaction and self._thread.read_only), "a read cannot turn into a write"
+        return self._joined() or self._transaction(read_only=False)
 
     def copy_to(self, target: Path) -> Stamp:
         """The file and its log, as they are between two transactions. Returns the stamp of that state."""
@@ -156,7 +155,11 @@ class Workspace:
             driver: duckdb.DuckDBPyConnection = session.connection().connection.driver_connection  # type: ignore[assignment]
             transaction, followed = Transaction(session, driver), self._thread.stamp == self.stamp()
             self._check_format(transaction)
-            yield transaction
+            self._thread.transaction, self._thread.read_only = transaction, read_only
+            try:
+                yield transaction
+            finally:
+                self._thread.transaction = None
             if not read_only:
                 session.commit()
                 if followed:

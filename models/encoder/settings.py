@@ -29,7 +29,7 @@ _DEFAULTS: dict[Recipe, dict[str, object]] = {
 class Settings(BaseModel):
     """A field left at None takes the recipe's own value."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     recipe: Recipe = "quick"
     encoder: str | None = Field(default=None, min_length=1)

@@ -4,8 +4,6 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 
-from rapidfuzz import fuzz, process, utils
-
 from taxotui.models.errors import AmbiguousError, NotFoundError
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.taxonomy import Taxonomy
@@ -48,12 +46,16 @@ def find_concept(taxonomy: Taxonomy, text: str, language: str | None = None) -> 
         with suppress(NotFoundError):
             return find_concept(taxonomy, text)
     names = [label for id, label in labels if taxonomy.in_tree(id)]
-    last = text.rpartition(">")[2]
+    raise NotFoundError(f"No concept is called “{text}”. {_hint(text.rpartition('>')[2], names)}")
+
+
+def _hint(name: str, names: list[str]) -> str:
+    from rapidfuzz import fuzz, process, utils
+
     near = process.extractOne(
-        last, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=70
+        name, names, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=70
     )
-    hint = f"Did you mean “{near[0]}”?" if near else "Give its key, id, label or path, such as “A > B”."
-    raise NotFoundError(f"No concept is called “{text}”. {hint}")
+    return f"Did you mean “{near[0]}”?" if near else "Give its key, id, label or path, such as “A > B”."
 
 
 def _by_path(

@@ -9,8 +9,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from taxotui.models.taxonomy.columns import Columns, to_table
 from taxotui.models.taxonomy.taxonomy import Taxonomy
@@ -127,6 +125,9 @@ class _Index:
 
     def respellings(self, word: str) -> list[str]:
         """Known words, or their beginnings, that are a slip or two away from what was typed."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
         if len(word) < 3 or any(letter.isdigit() for letter in word):
             return []
         slips = 1 if len(word) < 9 else 2

@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 import click
 
@@ -13,14 +12,6 @@ from taxotui.cli.startup import hide_pandas
 from taxotui.models.errors import TaxotuiError
 
 __all__ = ["cli", "main", "run"]
-
-# Each adds its commands to `cli` when it is imported.
-_COMMAND_MODULES = (
-    "browsing crosswalk editing examples expanding history measuring naming "
-    "querying refining reviewing serving training transfer upkeep workspace"
-)
-for _name in _COMMAND_MODULES.split():
-    import_module(f"{__name__}.{_name}")
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -51,6 +42,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     hide_pandas()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Spares a search of every installed package.
     # Imports and bulk work make few cycles, yet looking for them would take a fifth of the time.
     gc.set_threshold(1_000_000)
     status = run()

@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     from taxotui.workflows.project import Project
 
 FILE = click.Path(path_type=Path, readable=False)
+# Each adds its commands to `cli` when it is imported.
+_COMMAND_MODULES = (
+    "browsing crosswalk editing examples expanding history measuring naming "
+    "querying refining reviewing serving training transfer upkeep workspace"
+)
 
 
 class LazyModule:
@@ -164,15 +169,27 @@ def group(name: str, help: str, default: str | None = None) -> click.Group:
 def open_app(context: Context) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.UsageError("The app needs a terminal. In a script, name a command.")
-    # At its usual 60 frames a second, Textual would hold every key back by up to 17 ms.
-    os.environ.setdefault("TEXTUAL_FPS", "500")
-    from taxotui.tui.app import run_app
+    from taxotui.tui.launch import run_app
 
     if status := run_app(context.config, context.taxonomy):
         sys.exit(status)
 
 
+class _Commands(click.Group):
+    """The app starts without loading any of them."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        for name in _COMMAND_MODULES.split():
+            import_module(f"{__package__}.{name}")
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        self.list_commands(ctx)
+        return super().get_command(ctx, cmd_name)
+
+
 @click.group(
+    cls=_Commands,
     invoke_without_command=True,
     params=list(_global_options(hidden=False)),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -2,8 +2,8 @@
 
 import asyncio
 import inspect
-import sys
 import threading
+from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -17,17 +17,18 @@ from taxotui.config import Config
 from taxotui.models.errors import ConfigError, TaxotuiError
 from taxotui.models.words import printable
 from taxotui.storage.workspace import Workspace
-from taxotui.tui import memory
 from taxotui.tui.commands import COMMANDS
-from taxotui.tui.desk import PATIENCE, Desk
+from taxotui.tui.desk import Desk
 from taxotui.tui.dialogs.base import Dialog
 from taxotui.tui.frame import TABS, Frame
 from taxotui.tui.job import Job
 from taxotui.tui.keyboard import Keyboard
 from taxotui.tui.keymap import Keymap
+from taxotui.tui.launch import load
+from taxotui.tui.memory import Memory, store
 from taxotui.tui.paint import Palette
-from taxotui.workflows.project import Project
-from taxotui.workflows.taxonomies import list_taxonomies
+from taxotui.tui.widgets.rows import Rows
+from taxotui.workflows.opening import Opened
 
 Answer = TypeVar("Answer")
 THEMES = {"dark": "textual-dark", "light": "textual-light"}
@@ -40,16 +41,17 @@ class Workbench(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, config: Config, taxonomy: str | None = None) -> None:
+    def __init__(self, config: Config, memory: Memory, opened: Opened) -> None:
         super().__init__()
-        self.config, self._first_taxonomy = config, taxonomy
+        self.config, self.memory = config, memory
         self.keymap = Keymap(config.keys)
-        self.memory = memory.Memory.load()
         self.keyboard = Keyboard(self)
-        self.desk = Desk(self, Workspace(config.db, PATIENCE))
+        self.desk = Desk(self, opened)
         self.job = Job(self)
         self.leaving = threading.Event()
         """Tells threads that the app has ended."""
+        self.drawn = asyncio.Event()
+        """Set once the first screen is up. Background work waits for that."""
         self.frame = Frame()
         self.animation_level = "none"
         self._remembered = ""
@@ -80,25 +82,23 @@ class Workbench(App[None], inherit_bindings=False):
 
     async def _begin(self) -> None:
         try:
-            await self.frame.show("tree")
-            await self.open_workspace(self.desk.workspace, self._first_taxonomy)
+            with self.batch_update():
+                await self.frame.ready.wait()
+                await self.frame.mount_tab("tree")
+                await self.desk.show()
         finally:
+            self.frame.call_after_refresh(self.drawn.set)
             self.run_worker(self.desk.keep_in_step(), group="services")
 
     async def open_workspace(self, workspace: Workspace, name: str | None = None) -> None:
         """On the named taxonomy, else the one that was last open there."""
-        if name is None:
-            names = [listing.name for listing in await asyncio.to_thread(list_taxonomies, workspace)]
-            last = self.memory.workspaces.get(str(workspace.path))
-            name = last if last in names else next(iter(names), None)
-        project = await asyncio.to_thread(Project.open, workspace, name, self.config.author) if name else None
-        await self.desk.open(workspace, project)
+        await self.desk.open(partial(load, workspace, name, self.config, self.memory))
 
     async def remember(self) -> None:
         self.frame.note_place()
         if (dump := self.memory.dump()) != self._remembered:
             self._remembered = dump
-            await asyncio.to_thread(memory.store, dump)
+            await asyncio.to_thread(store, dump)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -110,6 +110,11 @@ class Workbench(App[None], inherit_bindings=False):
     def at_rest(self) -> bool:
         """Whether no question is open, so that keys are commands."""
         return self.screen is self.frame and not self.frame.asking
+
+    @property
+    def typing(self) -> bool:
+        """Whatever can have the focus is either a list or an editor of text."""
+        return self.focused is not None and not isinstance(self.focused, Rows)
 
     def run_command(self, id: str, *, from_anywhere: bool = False) -> None:
         command = COMMANDS[id]
@@ -158,18 +163,3 @@ class Workbench(App[None], inherit_bindings=False):
         self._return_code, self._exception = 1, self._exception or error
         self._exception_event.set()
         self.panic(Traceback.from_exception(type(cause), cause, cause.__traceback__))
-
-
-def run_app(config: Config, taxonomy: str | None) -> int:
-    """Faults that can be known beforehand are raised before the screen is taken over."""
-    app = Workbench(config, taxonomy)
-    if taxonomy is None:
-        list_taxonomies(app.desk.workspace)
-    else:
-        Project.open(app.desk.workspace, taxonomy, config.author)
-    # Background threads then hand the interpreter back within a fraction of a frame.
-    sys.setswitchinterval(0.001)
-    app.run()
-    if app.desk.unsaved and app.return_code:
-        app.desk.editor.save()
-    return app.return_code or 0

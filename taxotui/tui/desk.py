@@ -12,29 +12,26 @@ from typing import TYPE_CHECKING, TypeVar
 from taxotui.models.errors import BusyError, NotFoundError, TaxotuiError
 from taxotui.models.taxonomy.draft import Draft, Step
 from taxotui.models.taxonomy.edits import Edit
-from taxotui.storage.workspace import Stamp, Workspace
 from taxotui.workflows.editor import Editor
+from taxotui.workflows.opening import Opened
 from taxotui.workflows.project import Project
 
 if TYPE_CHECKING:
     from taxotui.tui.app import Workbench
 
 Result = TypeVar("Result")
-PATIENCE = 2.0
 _POLL_SECONDS = 0.4
 _COLLECTION_THRESHOLDS = 3000, 5, 2000
 """A full collection is long enough to be felt, so it is rare."""
 
 
 class Desk:
-    def __init__(self, app: Workbench, workspace: Workspace) -> None:
+    def __init__(self, app: Workbench, opened: Opened) -> None:
         self._app = app
-        self.workspace = workspace
-        self._editor: Editor | None = None
+        self.workspace, self._seen, self._editor = opened
         self.trouble: str | None = None
         """Why the last attempt to save failed."""
         self._edited = asyncio.Event()
-        self._seen: Stamp = ()
 
     @property
     def is_open(self) -> bool:
@@ -58,12 +55,14 @@ class Desk:
     def unsaved(self) -> int:
         return self._editor.unsaved if self._editor else 0
 
-    async def open(self, workspace: Workspace, project: Project | None) -> None:
+    async def open(self, load: Callable[[], Opened]) -> None:
         await self.save()
-        seen = workspace.stamp()
-        editor = await asyncio.to_thread(Editor, project) if project else None
+        opened = await asyncio.to_thread(load)
         self._app.frame.note_place()
-        self.workspace, self._editor, self._seen = workspace, editor, seen
+        self.workspace, self._seen, self._editor = opened
+        await self.show()
+
+    async def show(self) -> None:
         await self._app.frame.opened()
         # The loaded columns live as long as the taxonomy is open; rescanning them would stall keys.
         gc.freeze()

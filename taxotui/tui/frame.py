@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, TypeVar
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Input, TextArea
 
 from taxotui.models.words import count
 from taxotui.tui.commands import COMMANDS, MENUS
@@ -48,6 +48,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         self.body = Container(id="body")
         self.tabs: dict[str, Tab] = {}
         """Those that have been shown. The others are not even imported yet."""
+        self.ready = asyncio.Event()
         self.showing = "tree"
         self.asking = False
         """Whether an input within this screen is waiting for an answer."""
@@ -66,6 +67,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._counting = Latest(self.app)
         self.watch(self, "focused", self.refresh_footer, init=False)
+        self.ready.set()
 
     def on_resize(self) -> None:
         self.refresh_bars()
@@ -81,12 +83,15 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
     def tree_tab(self) -> TreeTab:
         return self.tabs["tree"]  # type: ignore[return-value]
 
-    async def show(self, name: str) -> None:
+    async def mount_tab(self, name: str) -> None:
         if name not in self.tabs:
             tab = getattr(import_module(f"taxotui.tui.{name}.tab"), f"{name.capitalize()}Tab")(id=name)
             tab.display = False
             await self.body.mount(tab)
             self.tabs[name] = tab
+
+    async def show(self, name: str) -> None:
+        await self.mount_tab(name)
         if name != self.showing:
             self.app.tell("")
         self.showing = name
@@ -196,7 +201,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
     def refresh_footer(self) -> None:
         if not self.tabs:
             return
-        keymap, typing = self.app.keymap, isinstance(self.focused, Input | TextArea)
+        keymap, typing = self.app.keymap, self.app.typing
         always = () if self.asking else ("app.show_help", "app.palette")
         sides: list[list[tuple[str, str, str | None]]] = []
         for hints in (self.tab.hints(), always):

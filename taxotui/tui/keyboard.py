@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
 from textual.app import App
-from textual.widgets import Input, TextArea
 
 from taxotui.models.errors import TaxotuiError
 
@@ -122,7 +121,7 @@ class Keyboard:
             return
         if app.focused is None and app.at_rest:
             app.frame.tab.focus_main()
-        typing = isinstance(app.focused, Input | TextArea)
+        typing = app.typing
         if app.at_rest and isinstance(item, events.Paste) and not typing:
             app.frame.tab.pasted(item.text)
             return

@@ -40,6 +40,7 @@ class Latest:
 
     async def _work(self) -> None:
         try:
+            await self._app.drawn.wait()
             while self._next:
                 (job, then), self._next = self._next, None
                 try:

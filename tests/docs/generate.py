@@ -35,7 +35,8 @@ def keys():
 
 def commands(group=cli, parent=None):
     parent = parent or click.Context(cli, info_name="taxotui")
-    for name, command in sorted(group.commands.items()):
+    for name in group.list_commands(parent):
+        command = group.commands[name]
         context = click.Context(command, info_name=name, parent=parent)
         usage = " ".join([context.command_path, *command.collect_usage_pieces(context)[1:]])
         yield f"{'##' if group is cli else '###'} `{usage}`"

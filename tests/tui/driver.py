@@ -6,14 +6,18 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from taxotui.config import load_config
+from taxotui.storage.workspace import Workspace
 from taxotui.tui.app import Workbench
 from taxotui.tui.commands import COMMANDS
+from taxotui.tui.launch import PATIENCE, load
+from taxotui.tui.memory import Memory
 from tests.trees import outline
 
 
 @asynccontextmanager
 async def running(workspace, size=(100, 30)):
-    app = Workbench(load_config(db=workspace.path))
+    config, memory = load_config(db=workspace.path), Memory.load()
+    app = Workbench(config, memory, load(Workspace(config.db, PATIENCE), None, config, memory))
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(app, pilot)
         await user.wait()
@@ -50,7 +54,7 @@ class User:
         """Runs commands by pressing their keys."""
         for id in ids:
             keys = self.app.keymap.by_command[id]
-            key = next((k for k in keys if len(k) > 1), keys[0]) if self.typing else keys[0]
+            key = next((k for k in keys if len(k) > 1), keys[0]) if self.app.typing else keys[0]
             assert self.app.keymap.command(key, self.app.frame.scopes()) is COMMANDS[id]
             await self.press(key, for_background=for_background)
 
@@ -70,10 +74,6 @@ class User:
     async def go(self, label):
         await self.type(f"/{label}\n\x1b")
         assert self.cursor == label
-
-    @property
-    def typing(self):
-        return not hasattr(self.app.focused, "scopes")
 
     @property
     def screen(self):

@@ -51,4 +51,4 @@ async def test_the_schema_history_errors_and_cancel(shop):
         await user.press("enter")
         assert Path("result.csv").read_text().startswith("taxonomy,version")
         await user.do("sql.edit_query")
-        assert user.typing
+        assert user.app.typing

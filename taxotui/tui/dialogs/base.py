@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, TextArea
 
 from taxotui.tui.keyboard import key_name
 from taxotui.tui.keymap import show_key
@@ -69,7 +68,7 @@ class Dialog(InWorkbench, ModalScreen[None], Generic[Answer]):
             self.answer.set_result(answer)
 
     def on_key(self, event: events.Key) -> None:
-        key, typing = key_name(event), isinstance(self.focused, Input | TextArea)
+        key, typing = key_name(event), self.app.typing
         if button := self._all_buttons().get("escape" if key == "ctrl+c" and not typing else key):
             event.stop()
             event.prevent_default()

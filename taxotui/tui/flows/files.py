@@ -1,6 +1,7 @@
 """The File menu: taxonomies, workspaces, import and export."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from taxotui.models.errors import TaxotuiError
@@ -13,23 +14,22 @@ from taxotui.storage.formats import FORMATS
 from taxotui.storage.workspace import Workspace
 from taxotui.tui.app import Workbench
 from taxotui.tui.changes import change_preview
-from taxotui.tui.desk import PATIENCE
 from taxotui.tui.dialogs.files import PickFile, ask_target
 from taxotui.tui.dialogs.form import Field, Form
 from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
 from taxotui.tui.flows.drafting import committed_first
 from taxotui.tui.flows.reading import ask_source
+from taxotui.tui.launch import PATIENCE
 from taxotui.tui.review.actions import open_review
 from taxotui.workflows import demo, history, importing, taxonomies
 from taxotui.workflows.exporting import export_taxonomy
+from taxotui.workflows.opening import open_project
 
 
 async def new(app: Workbench) -> None:
     if name := await app.ask(AskLine("New taxonomy", "What is it called?", verb="create")):
-        workspace = app.desk.workspace
-        await app.desk.save()
-        project = await asyncio.to_thread(taxonomies.create_taxonomy, workspace, name, app.config.author)
-        await app.desk.open(workspace, project)
+        arguments = app.desk.workspace, name, app.config.author
+        await app.desk.open(lambda: open_project(taxonomies.create_taxonomy(*arguments)))
 
 
 async def import_file(app: Workbench) -> None:
@@ -46,7 +46,8 @@ async def import_file(app: Workbench) -> None:
     if name not in existing:
         await desk.save()
         done = await asyncio.to_thread(importing.import_source, *arguments)
-        await desk.open(desk.workspace, done.project)
+        assert done.project
+        await desk.open(partial(open_project, done.project))
         app.announce(f"Imported {name}: {count(done.concepts, 'concept')}.")
         return
     if not desk.is_open or name != desk.project.name:
@@ -113,7 +114,7 @@ async def recent(app: Workbench) -> None:
 
 async def sample(app: Workbench) -> None:
     workspace = Workspace(demo.demo_path(), PATIENCE)
-    await app.desk.open(workspace, await asyncio.to_thread(demo.prepare_demo, workspace, app.config.author))
+    await app.desk.open(lambda: open_project(demo.prepare_demo(workspace, app.config.author)))
 
 
 async def rename_taxonomy(app: Workbench) -> None:

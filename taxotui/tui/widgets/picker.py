@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from rapidfuzz import fuzz
 from textual import events
 from textual.containers import Vertical
 from textual.widget import Widget
@@ -67,6 +66,7 @@ class Picker(InWorkbench, Vertical, Generic[Item]):
 
 def narrowing(items: Sequence[Item], text: Callable[[Item], str]) -> Callable[[str], Sequence[Item]]:
     """A `find` for a fixed list: those with every word, the earliest match first; else near misses."""
+    from rapidfuzz import fuzz
 
     def find(query: str) -> Sequence[Item]:
         if not (words := query.casefold().split()):
