@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from taxotui.models.errors import TaxotuiError
 from taxotui.models.taxonomy.concept import ROOT, Concept
-from taxotui.models.taxonomy.edits.base import clean, clean_label
+from taxotui.models.taxonomy.editing import clean, clean_label
 
 
 class PlacementError(TaxotuiError):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.change import Change
-from taxotui.models.taxonomy.edits.base import Edit, living, quoted
+from taxotui.models.taxonomy.editing import Edit, living, quoted
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
 from taxotui.models.words import count
 

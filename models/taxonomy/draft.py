@@ -8,7 +8,7 @@ from typing import NamedTuple
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.change import Change
 from taxotui.models.taxonomy.diff import diff
-from taxotui.models.taxonomy.edits import Edit, apply_edits
+from taxotui.models.taxonomy.editing import Edit, apply_edits
 from taxotui.models.taxonomy.taxonomy import Patch, Taxonomy
 from taxotui.models.words import count
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rapidfuzz import fuzz, utils
 
 from taxotui.models.taxonomy.concept import Concept
-from taxotui.models.taxonomy.edits.base import swap_parent
+from taxotui.models.taxonomy.editing import swap_parent
 from taxotui.models.taxonomy.edits.retirement import Remove
 from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.merge import Conflict, Side

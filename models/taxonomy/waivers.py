@@ -7,7 +7,7 @@ from taxotui.models.errors import EditError
 from taxotui.models.quality.catalogue import CHECKS
 from taxotui.models.taxonomy.change import Change
 from taxotui.models.taxonomy.concept import ROOT
-from taxotui.models.taxonomy.edits.base import Edit, clean, living
+from taxotui.models.taxonomy.editing import Edit, clean, living
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
 
 PREFIX = "waiver."

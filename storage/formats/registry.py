@@ -74,7 +74,7 @@ def format_for(path: Path) -> str | None:
 
 
 def read_taxonomy(path: Path, options: ReadOptions = ReadOptions()) -> "Document":  # noqa: B008
-    from taxotui.models.taxonomy.edits.content import check_language
+    from taxotui.models.taxonomy.editing import check_language
     from taxotui.storage.formats.detect import detect_format
 
     language = {"language": check_language(options.language)} if options.language else {}

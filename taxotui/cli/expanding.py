@@ -219,7 +219,7 @@ def _evaluate(
 @DEVICE
 def where(context: Context, concept: str, top: int, encoder: str | None, device: str | None) -> None:
     """Say where else a concept could go."""
-    from taxotui.models.taxonomy.edits.base import living
+    from taxotui.models.taxonomy.editing import living
     from taxotui.models.taxonomy.lookup import find_concept
 
     taxonomy = context.project.load()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from taxotui.models.errors import BusyError, NotFoundError, TaxotuiError
 from taxotui.models.taxonomy.draft import Draft, Step
-from taxotui.models.taxonomy.edits import Edit
+from taxotui.models.taxonomy.editing import Edit
 from taxotui.workflows.editor import Editor
 from taxotui.workflows.opening import Opened
 from taxotui.workflows.project import Project

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.draft import Draft, Step
-from taxotui.models.taxonomy.edits import Edit
+from taxotui.models.taxonomy.editing import Edit
 from taxotui.storage.drafts import write_draft
 from taxotui.workflows.project import Project
 

@@ -123,7 +123,7 @@ class Project:
     ) -> VersionRow:
         """Makes `taxonomy` the branch's next version, and empties its draft."""
         from taxotui.models.taxonomy.diff import diff, tally
-        from taxotui.models.taxonomy.edits.base import clean
+        from taxotui.models.taxonomy.editing import clean
         from taxotui.storage.snapshots import write_patch
 
         parent = self.version(tx, branch.head)

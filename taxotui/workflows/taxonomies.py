@@ -29,7 +29,7 @@ def list_taxonomies(workspace: Workspace) -> list[Listing]:
 
 
 def create_taxonomy(workspace: Workspace, name: str, author: str, language: str | None = None) -> Project:
-    from taxotui.models.taxonomy.edits.content import check_language
+    from taxotui.models.taxonomy.editing import check_language
     from taxotui.models.taxonomy.taxonomy import Taxonomy
 
     empty = Taxonomy.of((), {"language": check_language(language)} if language else {})

@@ -15,7 +15,7 @@ from taxotui.models.llm.taxmorph.settlement import objection
 from taxotui.models.llm.taxmorph.wish import Wish
 from taxotui.models.taxonomy import edits
 from taxotui.models.taxonomy.concept import ROOT
-from taxotui.models.taxonomy.edits.base import clean, clean_label
+from taxotui.models.taxonomy.editing import clean, clean_label
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 _EDITABLE = {

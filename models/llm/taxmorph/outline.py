@@ -4,7 +4,7 @@ from functools import cached_property
 
 from taxotui.models.llm.taxmorph.errors import RefinementError
 from taxotui.models.taxonomy.concept import ROOT, Concept, Wording
-from taxotui.models.taxonomy.edits.content import check_language
+from taxotui.models.taxonomy.editing import check_language
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 TOP = "0"

@@ -4,7 +4,7 @@ from taxotui.models.llm.taxmorph.options import Options
 from taxotui.models.llm.taxmorph.outline import Outline
 from taxotui.models.llm.taxmorph.wish import Wish
 from taxotui.models.taxonomy.concept import ROOT
-from taxotui.models.taxonomy.edits.base import quoted
+from taxotui.models.taxonomy.editing import quoted
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 
 

@@ -1,6 +1,6 @@
 """Every change to a taxonomy is one of these edits. None can leave a cycle or an orphan."""
 
-from taxotui.models.taxonomy.edits.base import Edit, apply_edits, edit_from_record
+from taxotui.models.taxonomy.editing import Edit, apply_edits, edit_from_record
 from taxotui.models.taxonomy.edits.content import (
     Link,
     Rename,

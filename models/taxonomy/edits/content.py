@@ -1,12 +1,19 @@
 """Edits to what a concept says. `language` None means the taxonomy's main language."""
 
-import re
 from dataclasses import dataclass
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy import naming
 from taxotui.models.taxonomy.concept import TEXT_FIELDS, Concept, Property, Wording
-from taxotui.models.taxonomy.edits.base import Edit, check_key, clean, clean_label, living, quoted
+from taxotui.models.taxonomy.editing import (
+    Edit,
+    check_key,
+    check_language,
+    clean,
+    clean_label,
+    living,
+    quoted,
+)
 from taxotui.models.taxonomy.edits.retirement import relate
 from taxotui.models.taxonomy.taxonomy import Scratch
 
@@ -157,12 +164,6 @@ class SetUriBase(Edit):
             raise EditError(f"“{base}” does not start a URI. Give one such as https://example.org/terms/.")
         scratch.set_attribute(naming.URI_BASE, base + "/" * (base[-1] not in "/#:_-=") if base else None)
         return f"Set the base of URIs to “{base}”" if base else "Clear the base of URIs"
-
-
-def check_language(tag: str) -> str:
-    if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", tag):
-        raise EditError(f"“{tag}” is not a language tag. Use one such as en, fi or pt-BR.")
-    return tag
 
 
 def _promote_translation(concept: Concept, old: str, new: str) -> Concept:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.concept import ROOT, Concept, new_id, new_ids
-from taxotui.models.taxonomy.edits.base import (
+from taxotui.models.taxonomy.editing import (
     Edit,
     check_child,
     check_key,

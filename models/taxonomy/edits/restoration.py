@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.concept import ROOT, Concept
-from taxotui.models.taxonomy.edits.base import Edit, swap_parent
+from taxotui.models.taxonomy.editing import Edit, swap_parent
 from taxotui.models.taxonomy.edits.retirement import Remove, relate
 from taxotui.models.taxonomy.order import arrange, end_position, place_before
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy.concept import Concept
-from taxotui.models.taxonomy.edits.base import Edit, living, quoted, swap_parent
+from taxotui.models.taxonomy.editing import Edit, living, quoted, swap_parent
 from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.order import end_position, place_before
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy

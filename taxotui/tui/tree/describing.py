@@ -2,7 +2,7 @@
 
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy import edits
-from taxotui.models.taxonomy.edits.content import check_language
+from taxotui.models.taxonomy.editing import check_language
 from taxotui.tui.app import Workbench
 from taxotui.tui.dialogs.questions import AskLine, AskText
 from taxotui.tui.tree.details import Entry

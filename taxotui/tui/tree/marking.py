@@ -2,8 +2,8 @@
 
 import asyncio
 
+from taxotui.models.taxonomy.editing import quoted
 from taxotui.models.taxonomy.edits import Add
-from taxotui.models.taxonomy.edits.base import quoted
 from taxotui.models.words import count
 from taxotui.storage.formats.outline import parse_outline
 from taxotui.tui.app import Workbench

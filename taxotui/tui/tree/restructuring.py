@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from taxotui.models.errors import EditError
 from taxotui.models.taxonomy import edits
 from taxotui.models.taxonomy.concept import ROOT
-from taxotui.models.taxonomy.edits.base import quoted
+from taxotui.models.taxonomy.editing import quoted
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count
 from taxotui.tui.app import Workbench

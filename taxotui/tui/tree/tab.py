@@ -11,7 +11,7 @@ from taxotui.models.errors import EditError
 from taxotui.models.taxonomy import search
 from taxotui.models.taxonomy.concept import ROOT
 from taxotui.models.taxonomy.draft import Draft
-from taxotui.models.taxonomy.edits.content import check_language
+from taxotui.models.taxonomy.editing import check_language
 from taxotui.models.taxonomy.rollup import SubtreeSizes
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count

@@ -1,5 +1,6 @@
 """What all edits share: how they are applied, stored and checked."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
@@ -73,6 +74,12 @@ def check_key(taxonomy: Taxonomy, key: str | None, id: str) -> str | None:
         state = "" if taxonomy.in_tree(owner) else "the retired concept "
         raise EditError(f"The key “{key}” belongs to {state}{quoted(taxonomy, owner)}. Choose another.")
     return key
+
+
+def check_language(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*", tag):
+        raise EditError(f"“{tag}” is not a language tag. Use one such as en, fi or pt-BR.")
+    return tag
 
 
 def clean(text: str) -> str:
