@@ -120,25 +120,17 @@ class Columns:
         return edges.parents[edges.parents_from[row] : edges.parents_from[row + 1]]
 
     def children(self, parent: str) -> list[str]:
-        return self.edges.children[self._span(parent)]
-
-    def child_at(self, parent: str, index: int) -> str:
-        return str(self.edges.children[self._span(parent).start + index])
+        return self.edges.children.get(parent) or []
 
     def siblings(self, parent: str) -> list[tuple[float, str]]:
-        span = self._span(parent)
-        return list(zip(self.edges.positions[span].tolist(), self.edges.children[span], strict=True))
-
-    def _span(self, parent: str) -> slice:
-        row = len(self.ids) if parent == ROOT else self.rows.get(parent)
-        if row is None:
-            return slice(0, 0)
-        starts = self.edges.children_from
-        return slice(starts[row], starts[row + 1])
+        if not (children := self.children(parent)):
+            return []
+        start = self.edges.children_from[len(self.ids) if parent == ROOT else self.rows[parent]]
+        return list(zip(self.edges.positions[start : start + len(children)].tolist(), children, strict=True))
 
 
 class _Edges:
-    """Both directions of the hierarchy as flat lists, cut up by row. The top level is the last row."""
+    """Both directions of the hierarchy. Flat lists are cut up by row, and the top level is the last row."""
 
     def __init__(self, table: pa.Table, ids: list[str]) -> None:
         count = table.num_rows
@@ -156,8 +148,15 @@ class _Edges:
         shared = np.array(ids, dtype=object)
         self.parents: list[str] = shared[named].tolist()
         self.parents_from = _starts(parent_counts)
-        self.children: list[str] = shared[child_rows[order]].tolist()
-        self.children_from = _starts(np.bincount(parent_rows, minlength=count + 1))
+        child_counts, listed = (
+            np.bincount(parent_rows, minlength=count + 1),
+            shared[child_rows[order]].tolist(),
+        )
+        starts = self.children_from = _starts(child_counts)
+        self.children: dict[str, list[str]] = {
+            ids[row] if row < count else ROOT: listed[starts[row] : starts[row + 1]]
+            for row in np.flatnonzero(child_counts).tolist()
+        }
         self.positions = positions[order]
 
 

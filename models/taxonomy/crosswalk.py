@@ -49,9 +49,8 @@ def crossings(old: Taxonomy, new: Taxonomy) -> Iterator[Crossing]:
         yield found
 
 
-def names(taxonomy: Taxonomy, by: str, language: str | None = None) -> dict[str, str]:
-    """By id, for the concepts in the hierarchy. Those that lack a key have a blank one."""
-    tree = Tree(taxonomy, with_deprecated=True)
+def names(tree: Tree, by: str, language: str | None = None) -> dict[str, str]:
+    """By id. Those that lack a key have a blank one."""
     if by == "key":
         found = tree.table["key"].fill_null("").to_pylist()
     elif by == "slug":

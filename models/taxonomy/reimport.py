@@ -5,12 +5,14 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from taxotui.models.taxonomy.columns import from_table
 from taxotui.models.taxonomy.concept import ROOT, Concept
 from taxotui.models.taxonomy.fields import Field, differing_fields
 from taxotui.models.taxonomy.integrity import find_cycle
 from taxotui.models.taxonomy.likeness import Guesser
 from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.order import arrange
+from taxotui.models.taxonomy.sameness import unmatched
 from taxotui.models.taxonomy.taxonomy import Scratch, Taxonomy
 
 
@@ -100,16 +102,18 @@ def _match_by_label(
 
 def as_edited(base: Taxonomy, incoming: Taxonomy, ids: Mapping[str, str], coverage: Coverage) -> Taxonomy:
     """`base`, changed to say what the file says. `ids` is the result of `match`."""
-    rows = {concept.id: concept for concept in (_with_ids(concept, ids) for concept in incoming)}
-    old = {concept.id: concept for concept in base}
-    new = {id: _updated(old[id], row, rows, coverage) if id in old else row for id, row in rows.items()}
+    listed_ids = {ids.get(id, id) for id in incoming.base.ids}
+    differing = from_table(unmatched(incoming.table(), base.table(), ids))
+    rows = {concept.id: concept for concept in (_with_ids(concept, ids) for concept in differing)}
+    old = base.many([*rows, *(id for id, _ in base.labels() if id not in listed_ids)])
+    new = {id: _updated(old[id], row, listed_ids, coverage) if id in old else row for id, row in rows.items()}
     for id in old.keys() - rows.keys():
         new[id] = old[id]._replace(parents=(), positions=(), deprecated=True)
-    _settle_references(new, rows)
+    _settle_references(new, rows, listed_ids, base)
 
     scratch = Scratch(base)
     scratch.update({id: concept for id, concept in new.items() if concept != old.get(id)})
-    for parent in (ROOT, *(id for id in incoming.base.ids if incoming.children(id))):
+    for parent in incoming.base.edges.children:
         listed = [ids.get(id, id) for id in incoming.children(parent)]
         parent = ids.get(parent, parent)
         if (current := scratch.children(parent)) != listed:
@@ -141,35 +145,35 @@ def _with_ids(concept: Concept, ids: Mapping[str, str]) -> Concept:
     return concept
 
 
-def _updated(old: Concept, row: Concept, rows: Mapping[str, Concept], coverage: Coverage) -> Concept:
-    if old[:3] == row[:3] and old[4:] == row[4:] and old.in_tree == row.in_tree:
-        return old
+def _updated(old: Concept, row: Concept, listed: Set[str], coverage: Coverage) -> Concept:
     new = old
     for field in differing_fields(old, row):
         if coverage.covers(field):
             new = field.write(new, field.read(row))
     places = row.places
     if row.parents and not (coverage.all_parents or coverage.everything):
-        places |= {parent: old.places[parent] for parent in old.parents[1:] if parent in rows}
+        places |= {parent: old.places[parent] for parent in old.parents[1:] if parent in listed}
     new = new.placed({parent: old.places.get(parent, at) for parent, at in places.items()})
     if coverage.deprecation or coverage.everything or not old.in_tree:
         new = new._replace(deprecated=row.deprecated, replaced_by=row.replaced_by)
     return new
 
 
-def _settle_references(new: dict[str, Concept], rows: Mapping[str, Concept]) -> None:
-    """Makes what the file does not speak of fit what it does."""
+def _settle_references(
+    new: dict[str, Concept], rows: Mapping[str, Concept], listed: Set[str], base: Taxonomy
+) -> None:
+    """Makes what the file does not speak of fit what it does. `rows` are those that differ from `base`."""
     owners = {row.key: id for id, row in rows.items() if row.key is not None and new[id].key == row.key}
     for id, concept in new.items():
         if concept.key is not None and owners.get(concept.key, id) != id:
             new[id] = concept = concept._replace(key=None)
         if concept.related:
-            related = (other for other in concept.related if id in rows and other in rows)
+            related = (other for other in concept.related if id in listed and other in listed)
             new[id] = concept._replace(related=tuple(related))
     # The file's own parents form no cycle, so any that exists runs through one that it does not show.
     inherited = [id for id, row in rows.items() if len(new[id].parents) > len(row.parents)]
-    while cycle := find_cycle(inherited, lambda id: new[id].parents):
+    while cycle := find_cycle(inherited, lambda id: new[id].parents if id in new else base.parents(id)):
         for child, parent in zip(cycle, [*cycle[1:], cycle[0]], strict=True):
-            if parent not in rows[child].parents:
+            if child in rows and parent not in rows[child].parents:
                 new[child] = new[child].placed({p: at for p, at in new[child].places.items() if p != parent})
                 break

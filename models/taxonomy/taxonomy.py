@@ -172,13 +172,6 @@ class Taxonomy:
             self._children[parent] = [id for _, id in self._siblings[parent]]
         return self._children[parent]
 
-    def child_at(self, parent: str, index: int) -> str:
-        return (
-            self._siblings[parent][index][1]
-            if parent in self._siblings
-            else self.base.child_at(parent, index)
-        )
-
     def siblings(self, parent: str) -> Sequence[tuple[float, str]]:
         """The children in order, with their positions."""
         return self._siblings[parent] if parent in self._siblings else self.base.siblings(parent)

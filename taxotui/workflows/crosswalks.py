@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from taxotui.models.errors import NotFoundError
 from taxotui.models.taxonomy import crosswalk
+from taxotui.models.taxonomy.arrays import Tree
 from taxotui.models.taxonomy.lookup import fold
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from taxotui.models.words import count
@@ -26,7 +27,8 @@ class Crosswalk:
     def __init__(self, old: Taxonomy, new: Taxonomy, language: str | None = None) -> None:
         self.old, self.new = old, new
         self.crossings = list(crosswalk.crossings(old, new))
-        self.names = cache(lambda side, by: crosswalk.names(side, by, language))
+        tree_of = cache(lambda side: Tree(side, with_deprecated=True))
+        self.names = cache(lambda side, by: crosswalk.names(tree_of(side), by, language))
 
     def usual_way(self) -> str:
         """By key if every concept concerned has one."""

@@ -9,6 +9,7 @@ from taxotui.models.taxonomy.draft import Draft
 from taxotui.models.taxonomy.edits import Restore, edit_from_record
 from taxotui.models.taxonomy.merge import merge
 from taxotui.models.taxonomy.rollup import SubtreeSizes
+from taxotui.models.taxonomy.sameness import unmatched
 from taxotui.models.taxonomy.taxonomy import Patch, Scratch, Taxonomy
 from tests.trees import assert_sound, edited, meaning, random_edit, random_taxonomy, seeds, wander
 
@@ -36,6 +37,18 @@ def test_a_patch_turns_one_state_into_the_other_and_back(rng):
     assert set(a.patched(patch)) == set(b)
     assert set(b.patched(b.patch_to(a))) == set(a)
     assert differs(a, b) == (meaning(a) != meaning(b))
+
+
+@given(seeds)
+def test_comparing_tables_finds_what_comparing_concepts_does(rng):
+    a = random_taxonomy(rng)
+    b = wander(rng, a, 8)
+
+    def said(concept):
+        return concept and concept._replace(positions=len(concept.positions))
+
+    expected = {concept.id for concept in b if said(concept) != said(a.get(concept.id))}
+    assert set(unmatched(b.table(), a.table(), {})["id"].to_pylist()) == expected
 
 
 @given(seeds)

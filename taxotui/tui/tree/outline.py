@@ -52,7 +52,7 @@ class Outline:
         while index >= 0:
             starts = self._starts_of(parent)
             child = bisect_right(starts, index) - 1
-            parent = self.taxonomy.child_at(parent, child)
+            parent = self.taxonomy.children(parent)[child]
             trail.append(parent)
             index -= starts[child] + 1
         return tuple(trail)
