@@ -5,8 +5,9 @@ from collections import Counter
 
 from taxotui.storage.formats import paths
 from taxotui.storage.formats.headers import is_known
+from taxotui.storage.formats.numbered import is_numbered
 from taxotui.storage.formats.outline import split_indent
-from taxotui.storage.formats.quoting import BULLET, DOTTED_NUMBER, QUOTED
+from taxotui.storage.formats.quoting import BULLET, QUOTED
 from taxotui.storage.formats.source import Source
 
 _SAMPLE = 100_000
@@ -42,13 +43,11 @@ def detect_format(source: Source, by_extension: str | None) -> str:
         return paths.dialect_of(sample)
     if by_extension in ("csv", "tsv"):
         return by_extension
-    if options.columns or _is_table(lines):
+    has_header = options.columns or any(sum(map(is_known, re.split(r"[,;\t|]", x))) > 1 for x in lines[:10])
+    if not has_header and is_numbered(sample) and not paths.declared_dialect(sample):
+        return "numbered"
+    if has_header or _is_cut_up(lines):
         return "tsv" if any("\t" in line for line in lines[:20]) else "csv"
-    if _is_numbered(lines):
-        raise source.error(
-            "the hierarchy seems to lie in numbers such as 1.2, which taxotui does not read. "
-            "Indent the lines, or give --format paths for a flat list."
-        )
     return "outline" if _is_outline(lines, by_extension == "markdown") else paths.dialect_of(sample)
 
 
@@ -66,22 +65,12 @@ def _by_syntax(source: Source, start: str, by_extension: str | None) -> str | No
     return by_extension if by_extension in ("turtle", "rdfxml") else None
 
 
-def _is_table(lines: list[str]) -> bool:
-    if any(sum(map(is_known, re.split(r"[,;\t|]", line))) > 1 for line in lines[:10]):
-        return True
+def _is_cut_up(lines: list[str]) -> bool:
     bare = [
         line.strip() for line in lines if ">" not in line and not (line[0].isspace() or BULLET.match(line))
     ]
     cut_up = sum(bool(re.search(r"\S(\t|[,;]\S)", line)) for line in bare)
     return len(lines) > 1 and cut_up > 0.8 * len(lines)
-
-
-def _is_numbered(lines: list[str]) -> bool:
-    flush = not any(split_indent(line)[0] for line in lines)
-    return (
-        flush
-        and 2 * sum(bool(DOTTED_NUMBER.match(line)) and ">" not in line for line in lines) >= len(lines) > 1
-    )
 
 
 def _is_outline(lines: list[str], is_markdown: bool) -> bool:

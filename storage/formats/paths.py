@@ -41,15 +41,16 @@ class _Entry(NamedTuple):
     path: str
 
 
+def declared_dialect(text: str) -> str | None:
+    lines = set(map(str.strip, text.split("\n")))
+    return next((name for name, keyed in _KEYED.items() if keyed.declaration in lines), None)
+
+
 def dialect_of(text: str) -> str:
-    lines = [line for line in map(str.strip, text.split("\n")) if line]
-    entries = [line for line in lines if not line.startswith("#")]
-    for name, keyed in _KEYED.items():
-        if keyed.declaration in lines or 2 * sum(map(bool, map(keyed.usual_line.match, entries))) > len(
-            entries
-        ):
-            return name
-    return "paths"
+    entries = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
+    matches = {name: sum(map(bool, map(keyed.usual_line.match, entries))) for name, keyed in _KEYED.items()}
+    usual = (name for name, number in matches.items() if 2 * number > len(entries))
+    return declared_dialect(text) or next(usual, "paths")
 
 
 def read(source: Source, format: str) -> Document:

@@ -50,6 +50,7 @@ FORMATS = {
         Format("shopify", "Shopify's path list", ".txt", "paths"),
         Format("outline", "Indented outline", ".txt", "outline"),
         Format("markdown", "Markdown list", ".md", "outline", (".markdown",)),
+        Format("numbered", "Outline numbered 1, 1.1, 1.2", ".txt", "numbered", writable=False),
         Format("json", "Nested JSON", ".json", "nested"),
         Format("turtle", "SKOS in Turtle", ".ttl", "rdf", (".n3",)),
         Format("rdfxml", "SKOS in RDF/XML", ".rdf", "rdf", (".owl", ".xml", ".skos")),

@@ -30,7 +30,7 @@ PREFER = click.option(
 @click.option("-m", "--message", help="The version's message.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @PREFER
-@click.option("--format", metavar="F", help="As for export, or obo.  [default: recognised]")
+@click.option("--format", metavar="F", help="As for export, or obo or numbered.  [default: recognised]")
 @click.option("--separator", help="What stands between the levels of a path.")
 @click.option("--key", metavar="COL", help="A table's column of keys.")
 @click.option("--parent", metavar="COL", help="A table's column of parents; or prefix, or none.")

@@ -5,7 +5,7 @@ import pytest
 from taxotui.models.taxonomy import edits as e
 from taxotui.models.taxonomy.fields import LABEL, Field
 from taxotui.storage.formats.outline import parse_outline
-from tests.formats.helpers import by_label, exported, load, read, taxonomy_of
+from tests.formats.helpers import by_label, exported, load, read, reimported, taxonomy_of
 from tests.trees import edited, paths
 
 GOOGLE = """# Version: 3
@@ -107,3 +107,33 @@ def test_an_outline_is_not_mistaken_for_paths():
 def test_pasted_text():
     assert parse_outline("  - A\r\n\r\n        - B\r\n        {b}\r\n  - C") == [(0, "A"), (1, "B"), (0, "C")]
     assert parse_outline(" \n") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 Food\n1.1 Fruit\n1.1.1 Fig\n1.2 Nuts\n2 Drink\n",
+        "Our range\n\n1. Food\n  1.1. Fruit\n    1.1.1. Fig\n  1.2. Nuts\n2. Drink\n",
+        "1.0\tFood\r\n1.1\tFruit\r\n1.1.1\tFig\r\n1.10\tNuts\r\n2.0\tDrink\r\n",
+        "1 - Food\n1.1 - Fruit\n1.1.1 - Fig\n1.2 - Nuts\n2 - Drink\n",
+    ],
+)
+def test_numbered_outlines(text):
+    taxonomy = load("a.txt", text)
+    assert paths(taxonomy) == FOOD
+    assert by_label(taxonomy)["Fig"].values("number")[0].value == "1.1.1"
+
+
+def test_renumbering_an_outline_renames_nothing():
+    before = load("a.txt", "1 Food\n1.1 Nuts\n")
+    after = reimported(before, read("a.txt", "1 Food\n1.1 Fruit\n1.2 Nuts\n"))
+    assert after.label(by_label(before)["Nuts"].id) == "Nuts"
+
+
+def test_labels_that_start_with_a_measure_are_not_numbering():
+    assert paths(load("a.txt", "2.5 inch\n3.5 inch\n5.25 inch\n")) == ["2.5 inch", "3.5 inch", "5.25 inch"]
+
+
+def test_numbers_under_a_header_or_a_declaration_are_keys():
+    for text in ("code\ttitle\n1\tFood\n1.1\tNuts\n", "# Format: key - path\n1 - Food\n1.1 - Nuts\n"):
+        assert by_label(load("a.txt", text))["Nuts"].key == "1.1"
