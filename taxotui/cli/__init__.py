@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from taxotui.cli.base import Context, cli, say
-from taxotui.cli.startup import hide_pandas
+from taxotui.cli.startup import hide_pandas, speak_utf8
 from taxotui.models.errors import TaxotuiError
 
 __all__ = ["cli", "main", "run"]
@@ -41,6 +41,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    speak_utf8()
     hide_pandas()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Spares a search of every installed package.
     # Imports and bulk work make few cycles, yet looking for them would take a fifth of the time.

@@ -74,6 +74,13 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(workspace, taxotui, tmp_path):
             assert command.stderr.read().strip() == "" and command.wait() in (1, 130, 141)
 
 
+def test_a_pipe_gets_utf8_under_any_code_page(shop):
+    draft_edits(shop, e.Add("茶"))
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    for arguments in (["tree"], ["export", "--format", "csv"]):
+        assert "茶" in start(shop.workspace, *arguments, env=windows, encoding="utf-8").communicate()[0]
+
+
 def test_a_backup_holds_drafts_and_models_and_never_overwrites(shop, taxotui, capsys):
     with_texts(shop)
     taxotui("train")
