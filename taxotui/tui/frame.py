@@ -115,6 +115,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
         desk, memory = self.app.desk, self.app.memory
         self.place, self.waiting, self.review, self.refine_settings = Place(), 0, None, None
         self.placing = self.ranking = None
+        self.app.tell("")
         if desk.is_open:
             path, id = str(desk.workspace.path), str(desk.project.id)
             memory.workspaces.pop(path, None)

@@ -88,6 +88,16 @@ async def test_marked_concepts_are_acted_on_in_one_step(shop):
         assert user.children("Kitchen") == ["Drinkware", "Mugs", "Pans"]
 
 
+async def test_concepts_from_several_parents_are_grouped_under_the_ancestor_that_they_share(shop):
+    async with running(shop.workspace) as user:
+        for label in ("Woks", "Mugs"):
+            await user.type(f"/{label}\n ")
+        await user.type("ISale\n")
+        assert user.taxonomy.path("Woks") == "Kitchen > Sale > Woks"
+        assert user.taxonomy.path("Mugs") == "Kitchen > Sale > Mugs"
+        assert user.cursor == "Sale" and "Group 2 concepts" in user.status
+
+
 async def test_removing_says_how_much(shop):
     async with running(shop.workspace) as user:
         await user.do("tree.remove")

@@ -116,14 +116,18 @@ async def sort(app: Workbench) -> None:
 
 
 async def group(app: Workbench) -> None:
+    """Concepts from several parents are gathered under the lowest ancestor that they share."""
     tab = app.frame.tree_tab
-    parent, ids = _siblings(app)
-    if label := await app.ask(
-        AskLine("Insert a parent", f"The label of a new concept above {tab.name_of(ids)}:")
-    ):
-        insertion = edits.InsertParent(label, tuple(ids), parent, tab.language)
-        await apply(app, [insertion], "")
-        tab.view.reveal(insertion.id)
+    chosen, taxonomy = await asyncio.to_thread(topmost, tab.taxonomy, tab.selection()), tab.taxonomy
+    trails = [(ROOT, *taxonomy.lineage(parent), id) for id, parent in chosen.items()]
+    shared = sum(len(set(steps)) == 1 for steps in zip(*(trail[:-1] for trail in trails), strict=False))
+    parent, before = trails[0][shared - 1 : shared + 1]
+    about = f"The label of a new concept in {quoted(taxonomy, parent)}, above {tab.name_of(chosen)}:"
+    if label := await app.ask(AskLine("Insert a parent", about)):
+        new = edits.Add(label, parent, before, language=tab.language)
+        moves = (edits.Move(id, new.id, leaving=leaving) for id, leaving in chosen.items())
+        await apply(app, [new, *moves], f"Group {count(len(chosen), 'concept')} under “{label}”")
+        tab.view.reveal(new.id)
         tab.view.toggle(True)
 
 
