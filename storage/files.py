@@ -40,8 +40,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
+    return decoded(read_bytes(path), path, encoding)
+
+
+def decoded(data: bytes, path: Path, encoding: str | None = None) -> str:
     """Without a byte-order mark, and with every line end as a line feed."""
-    data = read_bytes(path)
     with _decoding(path, encoding, data):
         text = _checked(path, data.decode(encoding or _encoding_of(path, data)))
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

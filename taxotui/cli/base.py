@@ -81,6 +81,13 @@ def say(line: str, *, err: bool = False) -> None:
     click.echo(line if isinstance(line, Styled) else printable(line), err=err)
 
 
+def text_of(file: Path) -> str:
+    """- is standard input."""
+    from taxotui.storage.files import decoded, read_text
+
+    return decoded(sys.stdin.buffer.read(), Path("standard input")) if file == Path("-") else read_text(file)
+
+
 def comma_list(text: str | None) -> tuple[str, ...]:
     return tuple(name.strip() for name in (text or "").split(",") if name.strip())
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from taxotui.cli.base import FILE, Context, Styled, cli, command, note
+from taxotui.cli.base import FILE, Context, Styled, cli, command, note, text_of
 from taxotui.cli.changes import WAITING, version_line
 from taxotui.cli.consent import YES, agree
 from taxotui.cli.tables import reads_table
@@ -110,7 +109,6 @@ def expand(
 ) -> None:  # fmt: skip
     """Place the new terms of a file (CodeTaxo). It has a column `label`, and perhaps `definition`."""
     from taxotui.cli.progress import watched
-    from taxotui.storage.files import read_text
     from taxotui.workflows import expanding
     from taxotui.workflows.consulting import Consultant
 
@@ -143,7 +141,7 @@ def expand(
         answers = _consult(consultant, expansion.batch.ranker.taxonomy, questions, yes)
         number = expansion.store(consultant.profile.model, answers, consultant.calls)
     elif reply:
-        text = sys.stdin.read() if reply == Path("-") else read_text(reply)
+        text = text_of(reply)
         number = expansion.store(f"file {reply.name}", expansion.answers_in(text, questions))
     else:
         number = expansion.store()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from taxotui.cli.base import FILE, Context, aligned, cli, command, say
+from taxotui.cli.base import FILE, Context, aligned, cli, command, say, text_of
 from taxotui.models.words import count
 
 _ALIGNED_TOGETHER = 5000
@@ -31,7 +31,7 @@ def sql(context: Context, query: str, as_csv: bool, output: Path | None) -> None
 
     with (
         closing(Console(context.workspace)) as console,
-        console.query(sys.stdin.read() if query == "-" else query) as result,
+        console.query(text_of(Path("-")) if query == "-" else query) as result,
     ):
         names, rows = result.schema.names, queries.rows(result)
         if output:

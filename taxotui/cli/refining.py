@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from taxotui.cli.base import FILE, Context, LazyModule, cli, command
+from taxotui.cli.base import FILE, Context, LazyModule, cli, command, text_of
 from taxotui.cli.changes import WAITING
 from taxotui.cli.consent import YES, agree
 from taxotui.cli.reviewing import conclude, review_lines, review_record
@@ -60,7 +59,6 @@ def refine(
 ) -> None:  # fmt: skip
     """Have a language model propose a better taxonomy (TaxMorph)."""
     from taxotui.cli.progress import watched
-    from taxotui.storage.files import read_text
     from taxotui.workflows import refining, reviewing
 
     if print_prompt + bool(reply) + bool(llm or resume or samples > 1) > 1:
@@ -86,7 +84,7 @@ def refine(
         )
         return
     if reply:
-        text = sys.stdin.read() if reply == Path("-") else read_text(reply)
+        text = text_of(reply)
         numbers, problem = [refining.refine_from_reply(project, options, text, f"file {reply.name}")], None
     else:
         numbers, problem = _ask(context, options, llm, resume, samples, yes)

@@ -14,7 +14,7 @@ class _PandasHider:
 
 def speak_utf8() -> None:
     """Pipes and files get UTF-8 whatever the locale, and a terminal “?” for what it cannot show."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
