@@ -12,6 +12,10 @@ def count(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
 def printable(text: str) -> str:
     """On one line, and with nothing that a terminal would obey. The length stays the same."""
     return text if text.isprintable() else text.translate(_SUBSTITUTES)

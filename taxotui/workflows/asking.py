@@ -9,9 +9,10 @@ from taxotui.models.errors import TaxotuiError
 from taxotui.models.llm import taxmorph
 from taxotui.models.llm.providers.batch import Progress, run_batch
 from taxotui.models.llm.providers.records import Call
+from taxotui.models.words import dollars
 from taxotui.storage.rows import RefinementRow
 from taxotui.workflows.calls import CallLog
-from taxotui.workflows.planning import Plan, dollars
+from taxotui.workflows.planning import Plan
 from taxotui.workflows.project import Project
 from taxotui.workflows.refining import new_refinement, store_proposals
 

@@ -13,7 +13,7 @@ from taxotui.models.llm.providers.records import Request
 from taxotui.models.llm.taxmorph import Options
 from taxotui.models.llm.template_files import Templates
 from taxotui.models.taxonomy.taxonomy import Taxonomy
-from taxotui.models.words import count
+from taxotui.models.words import count, dollars
 from taxotui.storage.rows import CallRow, RefinementRow
 from taxotui.storage.transaction import Transaction
 from taxotui.workflows.project import Project
@@ -78,10 +78,6 @@ def sending_notice(what: str, estimate: prices.Estimate, cap_usd: float) -> list
         f"{count(estimate.requests, 'request')}, about {estimate.input_tokens:,} tokens in and "
         f"{estimate.output_tokens:,} out; {cost}, with a cap of {dollars(cap_usd)}.",
     ]
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
 
 
 def choose_profile(config: LlmConfig, name: str | None) -> str:

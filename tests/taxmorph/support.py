@@ -2,7 +2,8 @@
 
 import json
 
-from taxotui.models.llm.taxmorph import Options, apply_proposals, propose, short_ids
+from taxotui.models.llm.taxmorph import Options, apply_proposals, propose
+from taxotui.models.llm.taxmorph.outline import Outline
 from taxotui.models.taxonomy.concept import ROOT, Concept
 from taxotui.models.taxonomy.taxonomy import Taxonomy
 from tests.trees import assert_sound, tree
@@ -22,6 +23,14 @@ SHOP = tree("""
         Leads
       Cats
 """)
+
+
+def short_ids(taxonomy, scope=None):
+    return Outline(taxonomy, scope).short_ids
+
+
+def certain(proposals):
+    return {proposal.number for proposal in proposals if proposal.valid and not proposal.near_miss}
 
 
 def from_paths(label_paths):

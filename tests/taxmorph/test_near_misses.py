@@ -1,7 +1,6 @@
 import pytest
 
-from taxotui.models.llm.taxmorph import certain
-from tests.taxmorph.support import SHOP, accept, brief, causes, leaf_paths, read, whole_map
+from tests.taxmorph.support import SHOP, accept, brief, causes, certain, leaf_paths, read, whole_map
 
 
 def misspelt(reply, key, typo):

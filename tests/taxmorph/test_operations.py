@@ -1,9 +1,9 @@
 import pytest
 
-from taxotui.models.llm.taxmorph import Options, RefinementError, certain, count_changes, short_ids
+from taxotui.models.llm.taxmorph import Options, RefinementError, count_changes
 from taxotui.models.taxonomy import edits
 from taxotui.models.taxonomy.concept import ROOT
-from tests.taxmorph.support import SHOP, accept, brief, causes, operations, read
+from tests.taxmorph.support import SHOP, accept, brief, causes, certain, operations, read, short_ids
 from tests.trees import edited, paths
 
 

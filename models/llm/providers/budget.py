@@ -7,6 +7,7 @@ from taxotui.models.llm.providers.prices import cost, has_price
 from taxotui.models.llm.providers.profile import Profile
 from taxotui.models.llm.providers.records import Request, Usage
 from taxotui.models.llm.providers.tokens import input_tokens
+from taxotui.models.words import dollars
 
 # Prompts are counted only approximately, whereas the server enforces the limit on a reply.
 _INPUT_MARGIN = 1.5
@@ -37,7 +38,7 @@ class Budget:
             output_limit = bisect_right(range(output_limit), left, key=worst_case) - 1
             if output_limit < needed:
                 raise SpendingCapError(
-                    f"The next request may cost {_dollars(worst_case(needed))} and {self._standing()}; "
+                    f"The next request may cost {dollars(worst_case(needed))} and {self._standing()}; "
                     "raise the spending cap to go on."
                 )
         self._reserved[index] = worst_case(output_limit)
@@ -64,8 +65,4 @@ class Budget:
         )
 
     def _standing(self) -> str:
-        return f"{_dollars(self.spent_usd)} of the {_dollars(self._cap_usd or 0.0)} allowed is spent"
-
-
-def _dollars(amount: float) -> str:
-    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:.2f}"
+        return f"{dollars(self.spent_usd)} of the {dollars(self._cap_usd or 0.0)} allowed is spent"

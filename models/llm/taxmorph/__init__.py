@@ -8,18 +8,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from taxotui.models.llm.taxmorph.application import Outcome as Outcome
     from taxotui.models.llm.taxmorph.application import apply_proposals as apply_proposals
-    from taxotui.models.llm.taxmorph.counts import Counts as Counts
     from taxotui.models.llm.taxmorph.counts import count_changes as count_changes
     from taxotui.models.llm.taxmorph.editing import edit_proposal as edit_proposal
     from taxotui.models.llm.taxmorph.errors import RefinementError as RefinementError
     from taxotui.models.llm.taxmorph.errors import ReplyError as ReplyError
     from taxotui.models.llm.taxmorph.options import METHODS as METHODS
     from taxotui.models.llm.taxmorph.options import Options as Options
-    from taxotui.models.llm.taxmorph.outline import short_ids as short_ids
     from taxotui.models.llm.taxmorph.prompting.planning import Budget as Budget
-    from taxotui.models.llm.taxmorph.prompting.planning import Part as Part
     from taxotui.models.llm.taxmorph.prompting.planning import plan as plan
     from taxotui.models.llm.taxmorph.prompting.planning import whole_prompt as whole_prompt
     from taxotui.models.llm.taxmorph.proposal import KINDS as KINDS
@@ -27,23 +23,21 @@ if TYPE_CHECKING:
     from taxotui.models.llm.taxmorph.reading import propose as propose
     from taxotui.models.llm.taxmorph.reply import read_reply as read_reply
     from taxotui.models.llm.taxmorph.review import agreement as agreement
-    from taxotui.models.llm.taxmorph.review import certain as certain
     from taxotui.models.llm.taxmorph.review import under as under
     from taxotui.models.llm.taxmorph.review import with_dependents as with_dependents
     from taxotui.models.llm.taxmorph.review import with_needs as with_needs
 
 _EXPORTS = {
-    "application": ("Outcome", "apply_proposals"),
-    "counts": ("Counts", "count_changes"),
+    "application": ("apply_proposals",),
+    "counts": ("count_changes",),
     "editing": ("edit_proposal",),
     "errors": ("RefinementError", "ReplyError"),
     "options": ("METHODS", "Options"),
-    "outline": ("short_ids",),
-    "prompting.planning": ("Budget", "Part", "plan", "whole_prompt"),
+    "prompting.planning": ("Budget", "plan", "whole_prompt"),
     "proposal": ("KINDS", "Proposal"),
     "reading": ("propose",),
     "reply": ("read_reply",),
-    "review": ("agreement", "certain", "under", "with_dependents", "with_needs"),
+    "review": ("agreement", "under", "with_dependents", "with_needs"),
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

@@ -66,8 +66,3 @@ class Outline:
 
     def wording(self, id: str) -> Wording:
         return self.concepts[id].wording(self.language)
-
-
-def short_ids(taxonomy: Taxonomy, scope: str | None = None) -> dict[str, str]:
-    """What prompts and replies call each concept, by its id."""
-    return Outline(taxonomy, scope).short_ids

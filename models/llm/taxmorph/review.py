@@ -19,11 +19,6 @@ def by_number(proposals: Iterable[Proposal], wanted: Iterable[int] = ()) -> dict
     return numbered
 
 
-def certain(proposals: Iterable[Proposal]) -> set[int]:
-    """What may be accepted unseen: the valid proposals that rest on no near miss."""
-    return {proposal.number for proposal in proposals if proposal.valid and not proposal.near_miss}
-
-
 def with_needs(
     proposals: Sequence[Proposal], numbers: Iterable[int], rejected: Collection[int] = ()
 ) -> set[int]:
