@@ -22,12 +22,11 @@ from taxotui.tui.desk import Desk
 from taxotui.tui.dialogs.base import Dialog
 from taxotui.tui.frame import TABS, Frame
 from taxotui.tui.job import Job
-from taxotui.tui.keyboard import Keyboard
+from taxotui.tui.keyboard import Keyboard, takes_text
 from taxotui.tui.keymap import Keymap
 from taxotui.tui.launch import load
 from taxotui.tui.memory import Memory, store
 from taxotui.tui.paint import Palette
-from taxotui.tui.widgets.rows import Rows
 from taxotui.workflows.opening import Opened
 
 Answer = TypeVar("Answer")
@@ -113,8 +112,7 @@ class Workbench(App[None], inherit_bindings=False):
 
     @property
     def typing(self) -> bool:
-        """Whatever can have the focus is either a list or an editor of text."""
-        return self.focused is not None and not isinstance(self.focused, Rows)
+        return takes_text(self.focused)
 
     def run_command(self, id: str, *, from_anywhere: bool = False) -> None:
         command = COMMANDS[id]

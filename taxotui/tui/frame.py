@@ -13,6 +13,7 @@ from textual.screen import Screen
 
 from taxotui.models.words import count
 from taxotui.tui.commands import COMMANDS, MENUS
+from taxotui.tui.keyboard import takes_text
 from taxotui.tui.latest import Latest
 from taxotui.tui.memory import Place
 from taxotui.tui.paint import Part, width_of
@@ -202,7 +203,7 @@ class Frame(InWorkbench, Screen[None], inherit_bindings=False):
     def refresh_footer(self) -> None:
         if not self.tabs:
             return
-        keymap, typing = self.app.keymap, self.app.typing
+        keymap, typing = self.app.keymap, takes_text(self.focused)
         always = () if self.asking else ("app.show_help", "app.palette")
         sides: list[list[tuple[str, str, str | None]]] = []
         for hints in (self.tab.hints(), always):

@@ -14,8 +14,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from textual import events
 from textual.app import App
+from textual.widget import Widget
 
 from taxotui.models.errors import TaxotuiError
+from taxotui.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
     from taxotui.tui.app import Workbench
@@ -28,6 +30,11 @@ def key_name(event: events.Key) -> str:
     """As a configuration names it: the character, for a key that types one."""
     typed = event.is_printable and event.key != "space" and "+" not in event.key.removeprefix("shift+")
     return event.character or "" if typed else event.key
+
+
+def takes_text(focused: Widget | None) -> bool:
+    """Whatever can have the focus is either a list or an editor of text."""
+    return focused is not None and not isinstance(focused, Rows)
 
 
 class Keyboard:

@@ -22,6 +22,9 @@ async def running(workspace, size=(100, 30)):
         user = User(app, pilot)
         await user.wait()
         yield user
+        # As when a user quits. Left to itself, `run_test` closes the screens while workers still draw.
+        app.exit()
+        await user.until(lambda: not app.is_running)
 
 
 class User:
