@@ -30,6 +30,11 @@ PREFER = click.option(
 @click.option("-m", "--message", help="The version's message.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @PREFER
+@click.option(
+    "--exported-from",
+    metavar="REF",
+    help="The version that the file is an edited export of. Sheets say so themselves.",
+)
 @click.option("--format", metavar="F", help="As for export, or obo or numbered.  [default: recognised]")
 @click.option("--separator", help="What stands between the levels of a path.")
 @click.option("--key", metavar="COL", help="A table's column of keys.")
@@ -44,7 +49,7 @@ PREFER = click.option(
 @reads_table
 def import_(
     context: Context, file: Path, name: str | None, message: str | None, dry_run: bool, prefer: str | None,
-    reading: "ReadOptions", **flags: str | None,
+    exported_from: str | None, reading: "ReadOptions", **flags: str | None,
 ) -> None:  # fmt: skip
     """Make a taxonomy from a file, or its next version.
 
@@ -61,6 +66,7 @@ def import_(
         message=message,
         prefer=as_side(prefer),
         dry_run=dry_run,
+        exported_from=exported_from,
     )
     for text in source.document.notes:
         note(text)

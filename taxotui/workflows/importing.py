@@ -85,8 +85,16 @@ def columns_of(path: Path, options: ReadOptions) -> list[str]:
 def import_source(
     workspace: Workspace, source: Source, name: str | None, author: str,
     *, message: str | None = None, prefer: Side | None = None, dry_run: bool = False,
+    exported_from: str | int | None = None,
 ) -> Imported:  # fmt: skip
-    """Without a `name`, a new taxonomy named after the file."""
+    """Without a `name`, a new taxonomy named after the file.
+
+    `exported_from` is the version that the file is an edited copy of, for formats that cannot say.
+    """
+    if exported_from is not None:
+        with workspace.read() as tx:
+            if name is None or tx.row(TaxonomyRow, name=name.strip()) is None:
+                raise WorkspaceError("--exported-from needs the --name of a taxonomy that exists.")
     message = message or f"Import {source.path.name}"
     title, incoming = (name or source.path.stem).strip(), source.taxonomy
     new = Imported(title, None, True, True, incoming.size, incoming.edge_count)
@@ -105,15 +113,19 @@ def import_source(
                 f"A taxonomy is already called “{title}”. "
                 f"Pass --name {title} to make its next version, or another name for a new taxonomy."
             )
-        return _reimport(Project(workspace, row, author), tx, source, message, prefer, dry_run)
+        return _reimport(Project(workspace, row, author), tx, source, message, prefer, dry_run, exported_from)
 
 
 def _reimport(
-    project: Project, tx: Transaction, source: Source, message: str, prefer: Side | None, dry_run: bool
-) -> Imported:
+    project: Project, tx: Transaction, source: Source, message: str, prefer: Side | None, dry_run: bool,
+    exported_from: str | int | None,
+) -> Imported:  # fmt: skip
     branch, document = project.branch(tx), source.document
     ours, before = project.clean_head(tx, branch), branch.head
-    exported = _exported_from(project, tx, ours, before, document.stamps) if document.stamps else None
+    if exported_from is not None:
+        exported: Taxonomy | None = project.snapshot(tx, exported_from)
+    else:
+        exported = _stamped_version(project, tx, ours, document.stamps) if document.stamps else None
     base = exported or _last_import(project, tx, before)
     incoming, coverage = _in_language(source.taxonomy, document.coverage, base.language or ours.language)
     ids = reimport.match(incoming, document.own_ids, base, ours)
@@ -159,8 +171,8 @@ def _last_import(project: Project, tx: Transaction, head: int) -> Taxonomy:
     return first.patched(Patch(dict.fromkeys(concept.id for concept in first)))
 
 
-def _exported_from(
-    project: Project, tx: Transaction, ours: Taxonomy, head: int, stamps: Mapping[str, str]
+def _stamped_version(
+    project: Project, tx: Transaction, ours: Taxonomy, stamps: Mapping[str, str]
 ) -> Taxonomy | None:
     """The version, or draft, that most of the file's rows were exported from; None if no row was."""
 

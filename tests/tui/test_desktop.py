@@ -93,6 +93,26 @@ async def test_keys_can_be_remapped(shop):
         assert user.taxonomy.label("Cups") == "Beakers"
 
 
+async def test_an_edited_export_is_merged_against_the_version_chosen(shop):
+    async with running(shop.workspace, (80, 24)) as user:
+        await user.go("Cups")
+        await user.type("rBeakers\n")
+        await user.do("app.commit")
+        await user.type("Rename\n")
+        await user.do("app.export_file")
+        await user.type("paths\nout.txt\n")
+        Path("out.txt").write_text(Path("out.txt").read_text().replace("Beakers", "Cups"))
+        await user.type("iout\nshop\n")
+        assert "1 added" in user.screen
+        await user.type("ev1\n")
+        assert "Nothing to import" in user.screen
+        await user.type("ev2\n")
+        assert "1 added, 1 removed" in user.screen
+        await user.press("enter")
+    labels = {concept.label for concept in reopened(shop).load() if concept.in_tree}
+    assert "Cups" in labels and "Beakers" not in labels
+
+
 async def test_a_first_run_says_what_to_do_and_manages_taxonomies(tmp_path):
     Path("data").mkdir()
     Path("data/texts.csv").write_text("text,domain,area\nfirst,Billing,Other\nsecond,Login,Other\n")

@@ -100,6 +100,28 @@ def test_a_colleagues_sheet_merges_against_the_version_it_came_from(shop, taxotu
     assert {"Kitchen > Cups", "Kitchen > Tankards", "Garden > Spades"} <= set(taxotui.paths())
 
 
+@pytest.mark.parametrize("format", ["turtle", "google", "json"])
+def test_an_edited_export_without_stamps_merges_against_the_version_named(taxotui, format):
+    vendor(taxotui, RELEASE)
+    for edit in (["rename", "2", "Beakers"], ["rename", "3", "Tankards"], ["rename", "4", "Yard"]):
+        taxotui("edit", *edit)
+    taxotui("commit", "-m", "Before the export")
+    copy = Path("copy" + FORMATS[format].extension)
+    copy.write_text(taxotui("export", "--format", format).replace("Beakers", "Cups"))
+    taxotui("edit", "rename", "3", "Mugs")
+    taxotui("commit", "-m", "After it")
+    done = taxotui.json("import", str(copy), "--name", "shop", "--exported-from", "v2")
+    assert (done["counts"], done["conflicts"]) == ({"renamed": 1}, 0)
+    vendor(taxotui, RELEASE + "5 - Boats\n")
+    assert sorted(taxotui.paths()) == ["Boats", "Kitchen", "Kitchen > Cups", "Kitchen > Mugs", "Yard"]
+
+
+def test_an_edited_export_needs_its_taxonomy_and_version(taxotui):
+    vendor(taxotui, RELEASE)
+    for flags, cause in (([], "--name"), (["--name", "other"], "--name"), (["--name", "shop"], "v9")):
+        assert cause in taxotui.fails("import", "vendor.txt", "--exported-from", "v9", *flags, changing=True)
+
+
 def test_a_file_in_another_language_brings_translations(taxotui):
     vendor(taxotui, RELEASE, "--lang", "en")
     vendor(taxotui, RELEASE.replace("Kitchen", "Keittiö"), "--lang", "fi")

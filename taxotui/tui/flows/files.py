@@ -5,22 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from taxotui.models.errors import TaxotuiError
-from taxotui.models.taxonomy.change import summarise
-from taxotui.models.taxonomy.diff import tally
 from taxotui.models.taxonomy.edits import SetKeyPattern, SetUriBase
 from taxotui.models.taxonomy.naming import KEY_PATTERN, URI_BASE
 from taxotui.models.words import count
 from taxotui.storage.formats import FORMATS
 from taxotui.storage.workspace import Workspace
 from taxotui.tui.app import Workbench
-from taxotui.tui.changes import change_preview
 from taxotui.tui.dialogs.files import PickFile, ask_target
 from taxotui.tui.dialogs.form import Field, Form
 from taxotui.tui.dialogs.questions import AskLine, Confirm, Pick
 from taxotui.tui.flows.drafting import committed_first
 from taxotui.tui.flows.reading import ask_source
+from taxotui.tui.flows.reimport import import_again
 from taxotui.tui.launch import PATIENCE
-from taxotui.tui.review.actions import open_review
 from taxotui.workflows import demo, history, importing, taxonomies
 from taxotui.workflows.exporting import export_taxonomy
 from taxotui.workflows.opening import open_project
@@ -42,31 +39,19 @@ async def import_file(app: Workbench) -> None:
     if (chosen := await ask_source(app, entry.path, existing)) is None:
         return
     source, name = chosen
-    arguments = (desk.workspace, source, name, app.config.author)
     if name not in existing:
         await desk.save()
-        done = await asyncio.to_thread(importing.import_source, *arguments)
+        done = await asyncio.to_thread(
+            importing.import_source, desk.workspace, source, name, app.config.author
+        )
         assert done.project
         await desk.open(partial(open_project, done.project))
         app.announce(f"Imported {name}: {count(done.concepts, 'concept')}.")
         return
     if not desk.is_open or name != desk.project.name:
         await app.open_workspace(desk.workspace, name)
-    if not await committed_first(app, "importing"):
-        return
-    done = await desk.run(lambda _: importing.import_source(*arguments, dry_run=True))
-    if not (done.changed or done.conflicts):
-        app.announce(f"{name} already has all that {entry.name} says.")
-        return
-    about = f"{summarise(tally(done.changes))}. Your own changes stay."
-    about += f" {done.questions} will wait in Review." if done.conflicts else ""
-    if await app.ask(
-        Confirm(f"Import into {name}?", about, {"enter": "import"}, [change_preview(done.changes)])
-    ):
-        done = await desk.run(lambda _: importing.import_source(*arguments))
-        app.announce(f"Imported {entry.name}: {summarise(tally(done.changes))}.")
-        if done.conflicts:
-            await open_review(app, None)
+    if await committed_first(app, "importing"):
+        await import_again(app, source, name)
 
 
 async def export_file(app: Workbench) -> None:
