@@ -39,7 +39,7 @@ def unmatched(incoming: pa.Table, known: pa.Table, ids: Mapping[str, str]) -> pa
 
 def _equal(one: pa.Array, other: pa.Array) -> NDArray[np.bool_]:
     if pa.types.is_struct(one.type):
-        return np.all(list(map(_equal, one.flatten(), other.flatten())), axis=0)
+        return np.asarray(np.all(list(map(_equal, one.flatten(), other.flatten())), axis=0))
     if not pa.types.is_list(one.type):
         return _flags(pc.equal(one, other)) | _flags(pc.and_(one.is_null(), other.is_null()))
     same = _equal(pc.list_value_length(one), pc.list_value_length(other))
