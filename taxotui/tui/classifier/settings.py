@@ -9,7 +9,7 @@ from taxotui.storage.catalog import DRAFT
 from taxotui.tui.app import Workbench
 from taxotui.tui.dialogs.form import Field, Form
 from taxotui.tui.dialogs.questions import AskLine, Pick
-from taxotui.workflows import history
+from taxotui.tui.versions import version_options
 
 _RECIPES = {
     "quick": "quick: fits label vectors and word evidence, in seconds",
@@ -34,7 +34,7 @@ _NUMBERS = {"s": "seed", "m": "minutes", "o": "shots"}
 async def ask_version(app: Workbench, title: str, about: str = "", but: str = "") -> str | None:
     draft = app.desk.draft
     options = {DRAFT: f"draft  {count(draft.done, 'uncommitted edit')}"} if draft.done else {}
-    options |= {f"v{v.version}": f"v{v.version}  {v.message}" for v in await app.desk.run(history.log)}
+    options |= {f"v{number}": words for number, words in (await version_options(app)).items()}
     options.pop(but, None)
     if not options:
         raise ConfigError("There is only one version so far. Edit or refine it, then compare.")

@@ -9,6 +9,7 @@ from taxotui.tui.app import Workbench
 from taxotui.tui.changes import change_preview, kind_part
 from taxotui.tui.dialogs.questions import Confirm, Pick, Read
 from taxotui.tui.paint import Line, wrapped
+from taxotui.tui.versions import version_options
 from taxotui.workflows import history
 
 
@@ -42,7 +43,7 @@ async def restore(app: Workbench) -> None:
     tab = app.frame.tree_tab
     id, version = tab.current(to_edit=False), tab.browsing
     if version is None:
-        options = {v.version: f"v{v.version}  {v.message}" for v in await app.desk.run(history.log)}
+        options = await version_options(app)
         if (version := await app.ask(Pick.among(f"Restore {tab.name_of([id])} from", options))) is None:
             return
     edit = Restore(id, await asyncio.to_thread(app.desk.project.load, version))
